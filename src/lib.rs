@@ -1,0 +1,8 @@
+//! Sandtable: a small language for wargame rules.
+
+mod diagnostic;
+mod limits;
+mod load;
+mod source;
+mod syntax;
+mod wording;

@@ -1,0 +1,59 @@
+//! Every limit, by name. The manual lists them.
+
+use crate::diagnostic::Diagnostic;
+use crate::wording::grouped;
+
+/// A bound on some size, with the words of its error.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Limit {
+    pub most: usize,
+    what: &'static str,
+    help: &'static str,
+}
+
+const MIB: usize = 1 << 20;
+
+const fn limit(most: usize, what: &'static str, help: &'static str) -> Limit {
+    Limit { most, what, help }
+}
+
+pub(crate) const FILE_BYTES: Limit = limit(MIB, "bytes in one file", "split it into several files");
+pub(crate) const GAME_BYTES: Limit =
+    limit(4 * MIB, "bytes in all of a game's files", "load only the files that this game needs");
+pub(crate) const FILES: Limit = limit(256, "files in one game", "join some of the files");
+pub(crate) const NESTING: Limit = limit(
+    64,
+    "brackets and blocks inside one another",
+    "name the inner parts with `let`, or move them to a rule",
+);
+pub(crate) const OPERATORS: Limit =
+    limit(1_000, "operators in one expression", "name some parts of it with `let`");
+pub(crate) const CALL_DEPTH: Limit = limit(
+    200,
+    "calls inside one another",
+    "give a rule or table that calls itself a way to stop, or use `while`",
+);
+pub(crate) const DICE: Limit = limit(100_000, "dice in one roll", "roll fewer dice at once");
+pub(crate) const SIDES: Limit = limit(1_000_000, "sides on a die", "combine smaller dice");
+pub(crate) const CARDS: Limit = limit(100_000, "cards in a deck", "use fewer copies");
+pub(crate) const ITEMS: Limit = limit(1_000_000, "items in a list", "use a shorter list");
+pub(crate) const NUMBER_BITS: Limit =
+    limit(65_536, "bits in a number", "keep the figures smaller, or round them along the way");
+pub(crate) const TEXT_BYTES: Limit = limit(MIB, "bytes in one text", "use a shorter text");
+pub(crate) const STEPS: Limit = limit(
+    10_000_000,
+    "steps in one line",
+    "look for a `while` whose condition never becomes false",
+);
+
+impl Limit {
+    pub fn check(self, size: usize) -> Result<(), Diagnostic> {
+        if size > self.most { Err(self.passed()) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub fn passed(self) -> Diagnostic {
+        let message = format!("this passes the limit of {} {}", grouped(self.most), self.what);
+        Diagnostic::error("limit", message).help(self.help)
+    }
+}

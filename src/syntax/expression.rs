@@ -1,0 +1,216 @@
+//! The syntax tree below declarations. Statements are expressions too.
+
+use crate::source::Span;
+use dashu_ratio::RBig;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+/// A name in NFC, or literal text with its escapes resolved.
+#[derive(Debug, Clone)]
+pub(crate) struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum ExprKind {
+    /// `3`, `0.5` or `3:2`. In a pattern it may also carry a sign, or be `1/2`.
+    Number(RBig),
+    Flag(bool),
+    None,
+    Text(Vec<TextPart>),
+    Name(String),
+    Dice(Box<Dice>),
+    List(Vec<Expr>),
+    /// `(lost: 1)` or `(1, true)`. Plain brackets leave no node, but widen the span.
+    Record(Vec<Argument>),
+    Todo(Option<String>),
+    /// A spreadsheet's cell, which is read once its type is known.
+    Cell(String),
+    /// Stands for something whose fault has been reported.
+    Broken,
+
+    All(Name),
+    Call(Name, Vec<Argument>),
+    /// `count(xs, PATTERNS)` or `reroll(dice, PATTERNS)`. `count(xs)` has no patterns.
+    PatternCall(Name, Box<Expr>, Vec<Pattern>),
+    Field(Box<Expr>, Name),
+    Index(Box<Expr>, Box<Expr>),
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<Expr>, Box<Expr>),
+    /// `x is not P` is `Not` around this.
+    Is(Box<Expr>, Vec<Pattern>),
+    /// `with none` has no claims, and shuts the outer ones out.
+    With {
+        body: Box<Expr>,
+        shuts_out: bool,
+        claims: Vec<Claim>,
+    },
+    Rolling(Box<Expr>, Vec<Expr>),
+
+    Block(Vec<Expr>),
+    /// Each condition with its block, then the last `else`.
+    If(Vec<(Expr, Expr)>, Option<Box<Expr>>),
+    When(Box<Expr>, Vec<(Patterns, Expr)>),
+    For {
+        name: Name,
+        list: Box<Expr>,
+        condition: Option<Box<Expr>>,
+        body: Box<Expr>,
+    },
+    While(Box<Expr>, Box<Expr>),
+
+    Let(Name, Option<TypeExpr>, Box<Expr>),
+    Assign(Assign, Box<Expr>, Box<Expr>),
+    Return(Option<Box<Expr>>),
+    Say(Box<Expr>),
+    Require(Box<Expr>, Box<Expr>),
+    Expect(Box<Expr>),
+    ExpectRefused(Box<Expr>, Option<Box<Expr>>),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum TextPart {
+    Literal(String),
+    Filled(Expr),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Argument {
+    pub name: Option<Name>,
+    pub value: Expr,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unary {
+    Minus,
+    Plus,
+    Not,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Binary {
+    Of,
+    Arithmetic(Arithmetic),
+    To,
+    At,
+    Up,
+    Down,
+    Compare(Comparison),
+    And,
+    Or,
+    Where,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Assign {
+    Set,
+    Add,
+    Subtract,
+}
+
+/// `2 supports for guard`
+#[derive(Debug, Clone)]
+pub(crate) struct Claim {
+    pub count: Option<Expr>,
+    pub factor: Name,
+    pub target: Option<Expr>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Dice {
+    pub count: Option<Expr>,
+    pub sides: Sides,
+    pub suffixes: Vec<Suffix>,
+    /// The spelling, if it is a capital `D` and digits alone: a choice may have such a word.
+    pub word: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Sides {
+    /// `d6` or `d(n)`
+    Number(Expr),
+    Percent,
+    TensAndUnits,
+    Fudge,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Suffix {
+    Keep(End, u32),
+    Drop(End, u32),
+    RerollOnce(Comparison, i64),
+    RerollUntilClear(Comparison, i64),
+    Explode,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum End {
+    Highest,
+    Lowest,
+}
+
+/// The key of a row, or a column's heading: it takes what any of its patterns takes.
+#[derive(Debug, Clone)]
+pub(crate) struct Patterns {
+    pub any: Vec<Pattern>,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Pattern {
+    pub kind: PatternKind,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum PatternKind {
+    /// A plain value is `Equal`, `7+` is `AtLeast`, and `2 or less` is `AtMost`.
+    Compare(Comparison, Expr),
+    Range(Expr, Expr),
+    Odd,
+    Even,
+    Else,
+    /// A spreadsheet's cell, which is read once the key's type is known.
+    Cell(String),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct TypeExpr {
+    pub kind: TypeKind,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum TypeKind {
+    /// `number`, `flag`, `text`, `dice`, or a choice, ladder or kind.
+    Named(String),
+    /// Each end is a signed number or a setting's name.
+    Range(Box<Expr>, Box<Expr>),
+    List(Box<TypeExpr>),
+    Pool(Box<TypeExpr>),
+    Record(Vec<(Name, TypeExpr)>),
+}

@@ -1,0 +1,78 @@
+//! Small pieces of English that messages share.
+
+use std::fmt::Display;
+
+/// Whether two names differ at most in letter case.
+pub(crate) fn same_but_case(a: &str, b: &str) -> bool {
+    let (a, b) = (a.chars(), b.chars());
+    a.flat_map(char::to_lowercase).eq(b.flat_map(char::to_lowercase))
+}
+
+/// The position of `name` by its exact spelling, or else of the only name that differs in case.
+pub(crate) fn find_name<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Option<usize> {
+    let (mut alike, mut matches) = (None, 0);
+    for (position, candidate) in names.enumerate() {
+        if candidate == name {
+            return Some(position);
+        }
+        if same_but_case(candidate, name) {
+            (alike, matches) = (Some(position), matches + 1);
+        }
+    }
+    alike.filter(|_| matches == 1)
+}
+
+/// "did you mean `x`?", if one of `names` is a likely spelling of `name`.
+pub(crate) fn did_you_mean<'a>(
+    name: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    const LONGEST: usize = 64;
+    const MOST_TRIED: usize = 2_000;
+    if name.len() > LONGEST {
+        return None;
+    }
+    let wanted = name.to_lowercase();
+    let slips = wanted.chars().count().div_ceil(3).min(3);
+    names
+        .into_iter()
+        .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= 2 * slips)
+        .take(MOST_TRIED)
+        .map(|candidate| (strsim::osa_distance(&wanted, &candidate.to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= slips && *distance < wanted.chars().count())
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| format!("did you mean `{candidate}`?"))
+}
+
+/// "a, b and c", or with `or`. A long list is cut short.
+pub(crate) fn listed<T: Display>(items: impl IntoIterator<Item = T>, last: &str) -> String {
+    const MOST: usize = 20;
+    let mut rest = items.into_iter();
+    let mut shown: Vec<String> = rest.by_ref().take(MOST).map(|item| item.to_string()).collect();
+    match rest.count() {
+        0 => {}
+        more => shown.push(format!("{} more", grouped(more))),
+    }
+    match shown.split_last() {
+        Some((end, start)) if !start.is_empty() => format!("{} {last} {end}", start.join(", ")),
+        _ => shown.concat(),
+    }
+}
+
+/// [`listed`], for names as they are typed.
+pub(crate) fn listed_names<T: Display>(names: impl IntoIterator<Item = T>, last: &str) -> String {
+    listed(names.into_iter().map(|name| format!("`{name}`")), last)
+}
+
+/// "1 row" or "3 rows".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A count with commas between its thousands.
+pub(crate) fn grouped(count: usize) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
+}
