@@ -3,6 +3,7 @@
 mod diagnostic;
 mod limits;
 mod load;
+mod report;
 mod source;
 mod syntax;
 mod wording;

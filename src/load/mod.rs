@@ -1,12 +1,29 @@
 //! Files and spreadsheets to one merged set of declarations.
 
+mod amend;
+mod archive;
+mod bundle;
+mod changes;
+mod duplicates;
+mod gather;
+mod merge;
+mod paths;
+mod reader;
+mod rosters;
+mod rows;
 mod rulebook;
+mod settings;
+mod sheet;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use archive::Archive;
+pub(crate) use bundle::{bundled_files, bundled_games};
 pub(crate) use rulebook::*;
+pub(crate) use sheet::{CellType, cell_patterns, cell_value};
 
 use crate::diagnostic::Diagnostic;
-use crate::source::Span;
-use crate::syntax::{Expr, Patterns};
+use reader::Reader;
 
 /// Where files come from. Paths use `/`. The bundled games need none.
 pub(crate) trait Files {
@@ -16,6 +33,11 @@ pub(crate) trait Files {
     /// One name for all the paths that lead to a file, so that it loads once.
     fn identity(&self, path: &str) -> String {
         path.to_owned()
+    }
+
+    /// The names of the files in a folder, to suggest one. `folder` is empty or ends in `/`.
+    fn names_in(&self, _folder: &str) -> Vec<String> {
+        Vec::new()
     }
 }
 
@@ -31,33 +53,33 @@ pub(crate) struct Request {
 }
 
 /// Loads what it can, with all the faults.
-pub(crate) fn load(_files: &dyn Files, _request: &Request) -> (Rulebook, Vec<Diagnostic>) {
-    unimplemented!()
+pub(crate) fn load(files: &dyn Files, request: &Request) -> (Rulebook, Vec<Diagnostic>) {
+    let mut reader = Reader::new(files, Archive::default());
+    let faults = request.rules.iter().filter_map(|name| reader.open_root(name).err()).collect();
+    assemble(reader, faults, &request.settings, &request.typed)
 }
 
-/// What a spreadsheet's cell should hold.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum CellType {
-    Number,
-    Flag,
-    Text,
-    Dice,
-    /// A word, or a unit's id.
-    Name,
-    List(Box<CellType>),
-    Record(Vec<(String, CellType)>),
+/// Loads the rules as they were archived, whatever has changed on disk or in the bundled games.
+/// `files` is read only if a typed declaration names a file that the archive lacks.
+pub(crate) fn load_archive(
+    files: &dyn Files,
+    archive: &Archive,
+    settings: &[(String, String)],
+    typed: &[String],
+) -> (Rulebook, Vec<Diagnostic>) {
+    match archive.check() {
+        Ok(()) => assemble(Reader::new(files, archive.clone()), Vec::new(), settings, typed),
+        Err(fault) => (Rulebook { incomplete: true, ..Rulebook::default() }, vec![fault]),
+    }
 }
 
-/// Reads an `ExprKind::Cell` as a literal of its type.
-pub(crate) fn cell_value(_text: &str, _span: Span, _ty: &CellType) -> Result<Expr, Diagnostic> {
-    unimplemented!()
-}
-
-/// Reads a `PatternKind::Cell` as the key of a row or column.
-pub(crate) fn cell_patterns(
-    _text: &str,
-    _span: Span,
-    _ty: &CellType,
-) -> Result<Patterns, Diagnostic> {
-    unimplemented!()
+fn assemble(
+    reader: Reader,
+    mut faults: Vec<Diagnostic>,
+    settings: &[(String, String)],
+    typed: &[String],
+) -> (Rulebook, Vec<Diagnostic>) {
+    let (mut book, declared) = gather::gather(reader, typed, &mut faults);
+    merge::merge(&mut book, declared, settings, &mut faults);
+    (book, faults)
 }

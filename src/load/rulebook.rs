@@ -1,5 +1,6 @@
 //! What loading gives the checker: one merged set of declarations.
 
+use super::Archive;
 use crate::source::{FileId, Sources, Span};
 use crate::syntax::{Declaration, Test};
 use fixedbitset::FixedBitSet;
@@ -18,6 +19,12 @@ pub(crate) struct Rulebook {
     pub rosters: Vec<Declaration>,
     /// Every `assumed` that no `replace` has cleared.
     pub assumptions: Vec<Assumption>,
+    /// Every file that was read, for a save to hold.
+    pub archive: Archive,
+    /// The paths on disk that were read or tried: a change to one may change the rules.
+    pub disk_paths: Vec<String>,
+    /// A file could not be read, so names may be missing through no fault of those that use them.
+    pub incomplete: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -29,6 +36,10 @@ pub(crate) struct LoadedFile {
     pub uses: FixedBitSet,
     /// The files whose names it sees: `uses`, and those stacked before it.
     pub sees: FixedBitSet,
+    /// The bundled game that it is part of.
+    pub game: Option<String>,
+    /// Whether it is a declaration typed in play.
+    pub is_typed: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -1,0 +1,33 @@
+//! Paths as text, with `/` between folders on every platform.
+
+pub(super) const RULES: &str = ".rules";
+
+/// Whether the path ends in `extension`, in any letter case.
+pub(super) fn has_extension(path: &str, extension: &str) -> bool {
+    path.to_ascii_lowercase().ends_with(extension)
+}
+
+pub(super) fn is_spreadsheet(path: &str) -> bool {
+    has_extension(path, ".csv") || has_extension(path, ".tsv")
+}
+
+/// The folder, which is empty or ends in `/`, and the file's own name.
+pub(super) fn split(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// Where `path` leads from `folder`, with `.` and `..` worked out.
+pub(super) fn join(folder: &str, path: &str) -> String {
+    let is_absolute = path.starts_with('/') || path.get(1..3) == Some(":/");
+    let whole = if is_absolute { path.to_owned() } else { format!("{folder}{path}") };
+    let relative = whole.trim_start_matches('/');
+    let mut parts = Vec::new();
+    for part in relative.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    format!("{}{}", &whole[..whole.len() - relative.len()], parts.join("/"))
+}

@@ -1,0 +1,143 @@
+//! Finds the heading row of a table, chart or deck, below any title, without ever losing a row of data.
+
+use super::grid::{Cell, Row};
+use super::vocabulary::{Keys, Shape, is_dice, squashed};
+use super::{Sheet, fault};
+use crate::diagnostic::Diagnostic;
+
+const KEY_LABELS: [&str; 8] = ["roll", "score", "die", "dice", "key", "total", "range", "dieroll"];
+const COPY_LABELS: [&str; 5] = ["copies", "count", "quantity", "qty", "number"];
+const VALUE_LABELS: [&str; 5] = ["result", "value", "card", "cards", "outcome"];
+const NOTE_LABELS: [&str; 2] = ["note", "notes"];
+
+fn is_among(cell: &Cell, labels: &[&str]) -> bool {
+    labels.contains(&squashed(&cell.text).as_str())
+}
+
+pub(super) fn is_note_label(cell: &Cell) -> bool {
+    is_among(cell, &NOTE_LABELS)
+}
+
+/// Where the parts of a table's or deck's rows are.
+pub(super) struct Layout<'a> {
+    pub key: usize,
+    pub value: usize,
+    pub note: Option<usize>,
+    pub body: &'a [Row],
+}
+
+impl<'a> Sheet<'a> {
+    /// The leftmost column of the rows that are more than a title.
+    pub(super) fn key_column(&self) -> Option<usize> {
+        let full = self.grid.rows.iter().filter(|row| row.cells.len() > 1);
+        full.map(|row| row.cells[0].column).min()
+    }
+
+    fn starts_with_key(&self, row: &Row, column: usize, keys: &Keys) -> bool {
+        row.get(column).is_some_and(|cell| self.vocabulary.is_key(&cell.text, keys))
+    }
+
+    /// The first row that is surely data, and the rows before it that could be the heading.
+    fn candidates(&self, column: usize, keys: &Keys) -> (usize, Vec<usize>) {
+        let rows = &self.grid.rows;
+        let is_data = |row: &Row| row.cells.len() > 1 && self.starts_with_key(row, column, keys);
+        let data = rows.iter().position(is_data).unwrap_or(rows.len());
+        (data, (0..data).filter(|&row| rows[row].cells.len() > 1).collect())
+    }
+
+    pub(super) fn one_column(&self, wanted: &str) -> Diagnostic {
+        let row = &self.grid.rows[self.grid.rows.len() - 1];
+        let help =
+            format!("give it columns for {wanted}, with commas, semicolons or tabs between them");
+        fault("this spreadsheet has only one column", row.span(), help)
+    }
+
+    /// A table or deck may lack a heading, if its first row is plainly data.
+    pub(super) fn layout(&mut self, shape: &Shape, wanted: &str) -> Result<Layout<'a>, Diagnostic> {
+        let rows = &self.grid.rows[..];
+        let left = self.key_column().ok_or_else(|| self.one_column(wanted))?;
+        let (data, candidates) = self.candidates(left, &shape.on);
+        let names_key = |cell: &Cell| {
+            is_among(cell, &KEY_LABELS)
+                || is_among(cell, &COPY_LABELS)
+                || is_dice(&cell.text)
+                || matches!(&shape.on, Keys::Parameter(name, ty) if is_among(cell, &[name, ty]))
+        };
+        let names_value =
+            |cell: &Cell| is_among(cell, &VALUE_LABELS) || is_among(cell, &[&shape.name]);
+        let is_labelled = |row: &usize| {
+            let cells = &rows[*row].cells;
+            cells.iter().take(2).any(names_key) || names_value(&cells[1])
+        };
+        // Where no row is surely data, any might be, so only the first may be passed over as a title.
+        let reach = if data < rows.len() { candidates.len() } else { 2 };
+        let labelled = candidates.iter().copied().take(reach).find(is_labelled);
+        let set_apart =
+            candidates.last().filter(|&&row| data < rows.len() && rows[row].follows_blank);
+        let heading = labelled.or(set_apart.or(candidates.first()).copied());
+
+        if let Some(row) = heading.filter(|_| labelled.is_none() && shape.on.are_text()) {
+            let message = "this row is taken as the heading, though it could be data";
+            self.faults.push(
+                Diagnostic::warning("spreadsheet-heading", message)
+                    .at(rows[row].span())
+                    .help("start the sheet with a row that reads `key` and `result`"),
+            );
+        }
+        let first_key = || rows.iter().position(|row| self.starts_with_key(row, left, &shape.on));
+        let start = heading.map_or_else(|| first_key().unwrap_or(data), |row| row + 1);
+        let (heading, body) = (heading.map(|row| &rows[row]), &rows[start..]);
+
+        // Columns count if they have a heading, or data within the heading row's width.
+        let width = heading.map_or_else(|| rows[data].width, |row| row.width);
+        let cells = heading.into_iter().chain(body).flat_map(|row| &row.cells);
+        let mut columns: Vec<_> = cells.map(|cell| cell.column).filter(|&c| c < width).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        let label = |column: usize| heading.and_then(|row| row.get(column));
+        if let Some(&extra) = columns.get(3) {
+            let place = label(extra).or_else(|| body.iter().find_map(|row| row.get(extra)));
+            let help = format!(
+                "keep the columns for {wanted}, and one for a note; a spreadsheet can't hold effects"
+            );
+            let place = place.map_or(rows[0].span(), |cell| cell.span);
+            return Err(fault("this column is one too many", place, help));
+        }
+        for row in body {
+            self.refuse_strays(row, &columns);
+        }
+        // Headings that say plainly which column is which outrank the usual order.
+        columns.sort_by_key(|&column| label(column).is_some_and(is_note_label));
+        let is =
+            |position: usize, labels| label(columns[position]).is_some_and(|c| is_among(c, labels));
+        let is_swapped = (is(0, &VALUE_LABELS[..]) && is(1, &COPY_LABELS[..4]))
+            || (is(1, &["copies", "roll"])
+                && !label(columns[0]).is_some_and(names_key)
+                && data == rows.len());
+        if is_swapped {
+            columns.swap(0, 1);
+        }
+        Ok(Layout { key: columns[0], value: columns[1], note: columns.get(2).copied(), body })
+    }
+
+    /// The position of a chart's row of column headings.
+    pub(super) fn chart_heading(&self, left: usize, shape: &Shape) -> Result<usize, Diagnostic> {
+        let rows = &self.grid.rows;
+        let (data, candidates) = self.candidates(left, &shape.on);
+        let has_keys = |row: &usize| {
+            let mut headings =
+                rows[*row].cells.iter().filter(|c| c.column > left && !is_note_label(c));
+            headings.all(|cell| self.vocabulary.is_key(&cell.text, &shape.across))
+        };
+        let reach = if data < rows.len() { candidates.len() } else { 1 };
+        let keyed = candidates.iter().copied().take(reach).find(has_keys);
+        let single_column = data.checked_sub(1).filter(|&row| rows[row].get(left).is_none());
+        keyed.or(candidates.first().copied()).or(single_column).ok_or_else(|| {
+            fault(
+                "this chart has no heading row: its first row starts with a key",
+                rows[data].place(left),
+                "start with a row that has a label for the corner, such as `roll`, and then each column's heading",
+            )
+        })
+    }
+}

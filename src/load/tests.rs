@@ -1,0 +1,1 @@
+//! Loading, from files held in memory.

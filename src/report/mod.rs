@@ -1,0 +1,7 @@
+//! Results and faults, in the forms that people and programs read.
+
+mod diagnostic;
+mod plain;
+
+pub(crate) use diagnostic::{Located, render};
+pub(crate) use plain::plain;
