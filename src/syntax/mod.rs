@@ -1,17 +1,29 @@
 //! Text to an owned syntax tree with spans.
 
+mod brackets;
+mod build;
 mod declaration;
 mod expression;
+mod grammar;
+mod lexer;
+mod mask;
+#[cfg(test)]
+mod tests;
+mod typed;
 
 pub(crate) use declaration::*;
 pub(crate) use expression::*;
+pub(crate) use typed::is_unfinished;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Span};
+use build::{Builder, Setting};
+use grammar::Rule;
+use mask::Masked;
 
 /// Reads a file as far as it can be read, with all its faults.
-pub(crate) fn parse_file(_file: FileId, _text: &str) -> (File, Vec<Diagnostic>) {
-    unimplemented!()
+pub(crate) fn parse_file(file: FileId, text: &str) -> (File, Vec<Diagnostic>) {
+    Builder::run(&Masked::new(file, text), Setting::File, Rule::file, Builder::file)
 }
 
 /// What a player typed.
@@ -31,24 +43,47 @@ pub(crate) struct Arity {
 
 /// Reads a typed line. `arity` knows the names that can be called.
 pub(crate) fn parse_line(
-    _file: FileId,
-    _text: &str,
-    _arity: &dyn Fn(&str) -> Option<Arity>,
+    file: FileId,
+    text: &str,
+    arity: &dyn Fn(&str) -> Option<Arity>,
 ) -> Result<Line, Vec<Diagnostic>> {
-    unimplemented!()
-}
-
-/// Whether a typed line goes on: a bracket is open, or it is only `##` or `assumed` lines so far.
-pub(crate) fn is_unfinished(_text: &str) -> bool {
-    unimplemented!()
+    let mut source = Masked::new(file, text);
+    let (line, faults) = if typed::declares(&source, arity) {
+        let (file, faults) = Builder::run(&source, Setting::File, Rule::file, Builder::file);
+        (Line::Declarations(file), faults)
+    } else {
+        typed::mark_bare_calls(&mut source, arity);
+        let (statements, faults) =
+            Builder::run(&source, Setting::TypedLine, Rule::typed_line, Builder::statements);
+        (Line::Statements(statements), faults)
+    };
+    if faults.iter().any(Diagnostic::is_error) { Err(faults) } else { Ok(line) }
 }
 
 /// Reads `text` as one expression. Every node gets the span `place`.
-pub(crate) fn parse_expression(_text: &str, _place: Span) -> Result<Expr, Diagnostic> {
-    unimplemented!()
+pub(crate) fn parse_expression(text: &str, place: Span) -> Result<Expr, Diagnostic> {
+    parse_part(text, place, Rule::lone_expression, |builder, node| builder.expression(node))
 }
 
 /// Reads `text` as the key of a row. Every node gets the span `place`.
-pub(crate) fn parse_patterns(_text: &str, _place: Span) -> Result<Patterns, Diagnostic> {
-    unimplemented!()
+pub(crate) fn parse_patterns(text: &str, place: Span) -> Result<Patterns, Diagnostic> {
+    parse_part(text, place, Rule::lone_keys, |builder, node| builder.keys(node))
+}
+
+fn parse_part<T>(
+    text: &str,
+    place: Span,
+    rule: Rule,
+    build: impl FnOnce(&mut Builder, &grammar::Node) -> T,
+) -> Result<T, Diagnostic> {
+    let source = Masked::new(place.file(), text);
+    let (part, faults) = Builder::run(&source, Setting::Part(place), rule, |builder, nodes| {
+        let part = nodes.first().map(|node| build(builder, node));
+        nodes.iter().skip(1).for_each(|junk| builder.unexpected(junk, "give just one value"));
+        part
+    });
+    match (part, faults.into_iter().find(Diagnostic::is_error)) {
+        (Some(part), None) => Ok(part),
+        (_, fault) => Err(fault.unwrap_or_else(build::unreadable).at(place)),
+    }
 }

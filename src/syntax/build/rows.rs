@@ -1,0 +1,358 @@
+//! The rows of tables, decks and lists of modifiers, which end in optional parts.
+
+use super::Builder;
+use crate::syntax::grammar::{Node, Rule};
+use crate::syntax::{
+    Deck, DeckRow, Expr, ModifierRow, Modifiers, Origin, Patterns, Table, TableRow,
+};
+
+/// What one kind of row holds after its first cell.
+pub(super) struct RowForm {
+    /// "a note", say, if there may be one.
+    pub note: Option<&'static str>,
+    /// In their order.
+    pub suffixes: &'static [Rule],
+    pub help: &'static str,
+}
+
+const TABLE_ROW: RowForm = RowForm {
+    note: Some("a note"),
+    suffixes: &[Rule::effects],
+    help: "a table's row is `1-3 | value`, then `| \"note\"` and `do { … }` if it needs them",
+};
+const DECK_ROW: RowForm = RowForm {
+    note: Some("a note"),
+    suffixes: &[Rule::for_each, Rule::only_if, Rule::effects],
+    help: "a deck's row is `copies | card`, then any of `| \"note\"`, `for x in list`, \
+           `if condition` and `do { … }`, in that order",
+};
+const MODIFIER_ROW: RowForm = RowForm {
+    note: Some("a reason"),
+    suffixes: &[Rule::each, Rule::only_if],
+    help: "a modifier's row is `name | +1 | \"Reason\"`, with `each` after the amount or \
+           `if condition` at the end",
+};
+
+/// All of a row after its first cell.
+struct Tail<'n> {
+    value: Expr,
+    note: Option<String>,
+    suffixes: Vec<&'n Node>,
+}
+
+impl<'n> Tail<'n> {
+    fn suffix(&self, rule: Rule) -> Option<&'n Node> {
+        self.suffixes.iter().copied().find(|suffix| suffix.rule == rule)
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn table(&mut self, mut table: Table, block: Option<&Node>, amends: bool) -> Table {
+        let Some(block) = block else { return table };
+        for removal in block.all(Rule::keyed_removal) {
+            let keys = self.row_keys(removal);
+            if !self.leftovers(removal, "write `remove` and the row's key alone")
+                && self.may_remove(removal, amends)
+            {
+                table.removed.push(keys);
+            }
+        }
+        if table.is_chart {
+            self.chart(&mut table, block);
+        } else {
+            table.rows = block.all(Rule::keyed_row).map(|row| self.table_row(row)).collect();
+        }
+        table
+    }
+
+    pub(super) fn row_keys(&mut self, row: &Node) -> Patterns {
+        let keys = row.child(Rule::keys).unwrap_or(row);
+        let first_word = &self.source.text[self.place_of(keys.start)];
+        if keys.has(Rule::junk) && matches!(first_word, "do" | "assumed") {
+            self.misplaced_line(keys);
+        }
+        self.keys(keys)
+    }
+
+    fn misplaced_line(&mut self, node: &Node) {
+        let place = self.place_of(node.start);
+        let word = self.shown(place.clone());
+        let help = match word.as_str() {
+            "assumed" => {
+                "put it on the line above the whole declaration, or above an `amend` with these rows"
+            }
+            _ => "move it to the end of the row above",
+        };
+        self.error(place, format!("`{word}` can't start a row"), help);
+    }
+
+    pub(super) fn lacks_value(&mut self, row: &Node) {
+        let help =
+            "put a `|` and a value after the key, as in `1-3 | \"Quiet\"`, or `| todo` for now";
+        self.error(row.range(), "this row has no value", help);
+    }
+
+    fn table_row(&mut self, row: &Node) -> TableRow {
+        let before = self.faults;
+        let key = self.row_keys(row);
+        let tail = self.tail(row, &row.all(Rule::cell).collect::<Vec<_>>(), &TABLE_ROW);
+        let key = if self.faults == before { key } else { self.broken_keys(row) };
+        let effects = tail.suffix(Rule::effects).map(|effects| self.body(effects));
+        TableRow { key, cells: vec![tail.value], note: tail.note, effects }
+    }
+
+    pub(super) fn deck(&mut self, node: &Node, block: Option<&Node>, amends: bool) -> Deck {
+        let mut deck =
+            Deck { reshuffles: node.has(Rule::reshuffles), rows: Vec::new(), removed: Vec::new() };
+        for row in block.iter().flat_map(|block| &block.children) {
+            match row.rule {
+                Rule::row => deck.rows.extend(self.deck_row(row)),
+                Rule::removal => {
+                    deck.removed.extend(self.removed(row, amends).map(|card| self.expression(card)))
+                }
+                _ => self.refuse_one_of(row),
+            }
+        }
+        deck
+    }
+
+    fn deck_row(&mut self, row: &Node) -> Option<DeckRow> {
+        let cells = inner_cells(row);
+        let (first, rest) = cells.split_first()?;
+        self.check_first_cell(first, rest, DECK_ROW.help);
+        let copies = self.cell_value(first, &RowForm { note: None, suffixes: &[], ..DECK_ROW });
+        let tail = self.tail(row, rest, &DECK_ROW);
+        let each = tail.suffix(Rule::for_each).and_then(|each| {
+            Some((
+                self.new_name(&each.children[0], "each item")?,
+                self.expression(&each.children[1]),
+            ))
+        });
+        Some(DeckRow {
+            span: self.span(row.range()),
+            copies,
+            each,
+            condition: tail.suffix(Rule::only_if).map(|only| self.expression(&only.children[0])),
+            effects: tail.suffix(Rule::effects).map(|effects| self.body(effects)),
+            card: tail.value,
+            note: tail.note,
+            origin: Origin::default(),
+        })
+    }
+
+    pub(super) fn modifiers(
+        &mut self,
+        node: &Node,
+        block: Option<&Node>,
+        amends: bool,
+    ) -> Modifiers {
+        let multiplies = node.rule == Rule::multipliers;
+        let mut list = Modifiers { multiplies, rows: Vec::new(), removed: Vec::new() };
+        let mut groups = 0;
+        for row in block.iter().flat_map(|block| &block.children) {
+            let Some(group) = row.child(Rule::rows) else {
+                self.modifier_line(&mut list, row, None, amends);
+                continue;
+            };
+            for inner in &group.children {
+                self.modifier_line(&mut list, inner, Some(groups), amends);
+            }
+            self.leftovers(row, "start it on a new line");
+            groups += 1;
+        }
+        list
+    }
+
+    fn modifier_line(
+        &mut self,
+        list: &mut Modifiers,
+        row: &Node,
+        group: Option<usize>,
+        amends: bool,
+    ) {
+        match row.rule {
+            Rule::row => list.rows.extend(self.modifier_row(row, group)),
+            Rule::removal => {
+                list.removed.extend(
+                    self.removed(row, amends).and_then(|name| self.new_name(name, "a modifier")),
+                );
+            }
+            _ => self.refuse_one_of(row),
+        }
+    }
+
+    fn modifier_row(&mut self, row: &Node, group: Option<usize>) -> Option<ModifierRow> {
+        let cells = inner_cells(row);
+        let (first, rest) = cells.split_first()?;
+        let first_word = self.token_at(first.start).filter(|word| word.end < first.end);
+        let is_whole = self
+            .faultless(|builder| builder.check_first_cell(first, rest, MODIFIER_ROW.help))
+            .is_some();
+        let name = match first_word.map(|word| self.name_at(word.range())) {
+            Some(name) if !is_whole => {
+                Some(name).filter(|name| crate::syntax::grammar::is_word(&name.text))
+            }
+            _ => self.new_name(first, "a modifier"),
+        };
+        let tail = self.tail(row, rest, &MODIFIER_ROW);
+        Some(ModifierRow {
+            each: tail.suffix(Rule::each).is_some(),
+            condition: tail.suffix(Rule::only_if).map(|only| self.expression(&only.children[0])),
+            name: name?,
+            amount: tail.value,
+            reason: tail.note,
+            group,
+            origin: Origin::default(),
+        })
+    }
+
+    /// Refuses a row of one cell, or one whose first cell runs into the next.
+    fn check_first_cell(&mut self, first: &Node, rest: &[&Node], help: &str) {
+        let word = &self.source.text[self.place_of(first.start)];
+        let signed = first
+            .child(Rule::expression)
+            .and_then(|value| value.child(Rule::add).or(value.child(Rule::subtract)));
+        let is_named = word.starts_with(char::is_alphabetic) && help == MODIFIER_ROW.help;
+        if rest.is_empty() && matches!(word, "do" | "if" | "for" | "assumed") {
+            self.misplaced_line(first);
+        } else if let Some(next) =
+            signed.filter(|sign| is_named && self.source.mask[..sign.start].ends_with(' '))
+        {
+            self.missing(next, "a `|`", help);
+        } else if let Some(junk) = first.child(Rule::junk).filter(|_| rest.is_empty() || !is_named)
+        {
+            self.missing(junk, "a `|`", help);
+        } else if rest.is_empty() {
+            self.error(first.range(), "this row has only one cell", help);
+        }
+    }
+
+    pub(super) fn refuse_one_of(&mut self, row: &Node) {
+        if row.rule == Rule::one_of {
+            let help = "`one of` groups the rows of a list of modifiers, one level deep";
+            self.error(self.place_of(row.start), "`one of` can't stand here", help);
+        }
+    }
+
+    /// What a sound `remove` row names.
+    pub(super) fn removed<'n>(&mut self, row: &'n Node, amends: bool) -> Option<&'n Node> {
+        let is_sound = self.may_remove(row, amends)
+            && !self.leftovers(row, "write one `remove` for each row, on a line of its own");
+        row.child(Rule::expression).filter(|_| is_sound)
+    }
+
+    fn tail<'n>(&mut self, row: &Node, cells: &[&'n Node], form: &RowForm) -> Tail<'n> {
+        let mut tail = Tail { value: self.broken(row), note: None, suffixes: Vec::new() };
+        let Some(first) = cells.first().filter(|first| !first.is_empty()) else {
+            self.lacks_value(row);
+            return tail;
+        };
+        let before = self.faults;
+        let value = self.cell_value(first, form);
+        for (position, cell) in cells.iter().enumerate() {
+            let is_open = tail.suffixes.iter().all(|suffix| suffix.rule == Rule::each);
+            if position > 0 {
+                match form.note.filter(|_| position == 1 && is_open) {
+                    Some(what) => tail.note = self.note(cell, what, form),
+                    None if cell.has(Rule::expression) || cell.has(Rule::junk) => {
+                        self.extra_cell(cell, form)
+                    }
+                    None => {}
+                }
+            }
+            for suffix in suffixes(cell) {
+                let rank = |node: &Node| form.suffixes.iter().position(|rule| *rule == node.rule);
+                if rank(suffix) <= tail.suffixes.last().and_then(|last| rank(last)) {
+                    self.misplaced_suffix(suffix, form);
+                } else {
+                    tail.suffixes.push(suffix);
+                }
+            }
+        }
+        if self.faults == before {
+            tail.value = value;
+        }
+        tail
+    }
+
+    fn extra_cell(&mut self, cell: &Node, form: &RowForm) {
+        let before = self.source.mask[..cell.start].trim_end();
+        if before.ends_with("||") {
+            self.error(before.len() - 2..before.len(), "`||` means nothing here", "write `or`");
+        }
+        self.error(cell.range(), "this cell is one too many, or out of its place", form.help);
+    }
+
+    fn misplaced_suffix(&mut self, suffix: &Node, form: &RowForm) {
+        let place = self.place_of(suffix.start);
+        self.error(place.clone(), format!("`{}` can't stand here", self.shown(place)), form.help);
+    }
+
+    fn note(&mut self, cell: &Node, what: &str, form: &RowForm) -> Option<String> {
+        let value = cell.child(Rule::expression)?;
+        let text = value.children[0].child(Rule::text);
+        match text.filter(|text| text.range() == value.range()) {
+            Some(text) => {
+                self.leftovers(cell, form.help);
+                return Some(self.literal_text(text, what).text);
+            }
+            None if text.is_some() || !self.written(cell).contains(char::is_alphabetic) => {
+                self.error(cell.range(), format!("{what} is one text in quotes"), form.help);
+            }
+            None => self.needs_quotes(if cell.has(Rule::junk) { cell } else { value }, what),
+        }
+        None
+    }
+
+    pub(super) fn cell_value(&mut self, cell: &Node, form: &RowForm) -> Expr {
+        let value = self.faultless(|builder| {
+            if builder.unquoted_text(cell) {
+                return None;
+            }
+            for suffix in suffixes(cell).filter(|suffix| !form.suffixes.contains(&suffix.rule)) {
+                builder.misplaced_suffix(suffix, form);
+            }
+            let Some(value) = cell.child(Rule::expression) else {
+                builder.missing(cell, "a value", "write one in every cell, or `todo` for now");
+                return None;
+            };
+            let built = builder.expression(value);
+            match cell.child(Rule::junk) {
+                Some(junk) if builder.written(junk).starts_with(crate::syntax::lexer::is_quote) => {
+                    builder.missing(junk, "a `|`", form.help);
+                }
+                Some(junk)
+                    if form.suffixes.contains(&Rule::effects)
+                        && is_effect(builder.written(junk)) =>
+                {
+                    builder.error(
+                        junk.range(),
+                        "a row's effects need `do` and braces",
+                        "write them after the value, as in `\"Panic\" do { turn += 1 }`",
+                    );
+                }
+                Some(junk) => builder.after_value(value, junk, form.help),
+                None => {}
+            }
+            Some(built)
+        });
+        value.flatten().unwrap_or_else(|| self.broken(cell))
+    }
+}
+
+fn is_effect(junk: &str) -> bool {
+    ["{", "do ", "+=", "-="].iter().any(|start| junk.starts_with(start))
+}
+
+fn suffixes(cell: &Node) -> impl Iterator<Item = &Node> {
+    cell.children.iter().filter(|part| !matches!(part.rule, Rule::expression | Rule::junk))
+}
+
+/// The cells of a row, without the empty one before a first pipe. A row of empty cells has none.
+fn inner_cells(row: &Node) -> Vec<&Node> {
+    let cells: Vec<&Node> = row.all(Rule::cell).collect();
+    if cells.iter().all(|cell| cell.is_empty()) {
+        return Vec::new();
+    }
+    cells[usize::from(cells[0].is_empty())..].to_vec()
+}

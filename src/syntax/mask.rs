@@ -1,0 +1,84 @@
+//! Makes the copy of a text that the grammar reads. It has the same length, so places carry over.
+
+use super::brackets::{Repairs, repair};
+use super::lexer::{Bracket, Token, TokenKind, lex};
+use crate::diagnostic::Diagnostic;
+use crate::source::FileId;
+
+// The grammar names these marks too.
+const FAULT: char = '\u{1}';
+const CUT: char = '\u{2}';
+pub(super) const TAKES_ARGUMENTS: u8 = 3;
+pub(super) const TAKES_WHOLE_SUM: u8 = 4;
+/// Stands for a character that fits nowhere.
+const UNKNOWN: char = '?';
+
+/// A text, ready for the grammar.
+pub(super) struct Masked<'a> {
+    pub file: FileId,
+    pub text: &'a str,
+    pub mask: String,
+    pub tokens: Vec<Token>,
+    pub faults: Vec<Diagnostic>,
+}
+
+impl<'a> Masked<'a> {
+    pub fn new(file: FileId, text: &'a str) -> Self {
+        let (tokens, mut faults) = lex(file, text);
+        let mut repairs = repair(file, text, &tokens);
+        faults.append(&mut repairs.faults);
+        Masked { file, text, mask: mask(text, &tokens, repairs), tokens, faults }
+    }
+
+    /// The position of the first token that ends after `at`.
+    pub fn token_from(&self, at: usize) -> usize {
+        self.tokens.partition_point(|token| token.end <= at)
+    }
+}
+
+fn mask(text: &str, tokens: &[Token], repairs: Repairs) -> String {
+    let mut mask = String::with_capacity(text.len());
+    let fill = |mask: &mut String, c: char, end: usize| {
+        mask.extend(std::iter::repeat_n(c, end - mask.len()));
+    };
+    let mut hidden_until = vec![0; tokens.len()];
+    for hidden in repairs.hidden {
+        hidden_until[hidden.start] = hidden.end;
+    }
+    let mut open = Vec::new();
+    let mut position = 0;
+    while let Some(token) = tokens.get(position) {
+        fill(&mut mask, ' ', token.start);
+        if hidden_until[position] > position {
+            position = hidden_until[position];
+            fill(&mut mask, FAULT, tokens[position - 1].end);
+            continue;
+        }
+        let is_among = |positions: &[usize]| positions.binary_search(&position).is_ok();
+        match token.kind {
+            TokenKind::Comment => {}
+            TokenKind::LineEnd if is_among(&repairs.cuts) => {
+                open.clear();
+                mask.push(CUT);
+            }
+            TokenKind::LineEnd if matches!(open.last(), Some(Bracket::Round | Bracket::Square)) => {
+            }
+            TokenKind::LineEnd => mask.push('\n'),
+            TokenKind::Literal => fill(&mut mask, '_', token.end),
+            TokenKind::BrokenText => fill(&mut mask, FAULT, token.end),
+            TokenKind::Symbol(c) if c.is_control() => mask.push(UNKNOWN),
+            TokenKind::Close(_) if is_among(&repairs.strays) => mask.push(UNKNOWN),
+            kind => {
+                match kind {
+                    TokenKind::Open(bracket) => open.push(bracket),
+                    TokenKind::Close(_) => drop(open.pop()),
+                    _ => {}
+                }
+                mask.push_str(&text[token.range()]);
+            }
+        }
+        position += 1;
+    }
+    fill(&mut mask, ' ', text.len());
+    mask
+}

@@ -1,0 +1,38 @@
+//! The conformance cases, as far as syntax decides them.
+
+use crate::syntax::parse_file;
+use include_dir::{Dir, include_dir};
+
+static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/cases");
+
+/// The name and text of each rules file in a folder of cases.
+pub(super) fn cases_in(folder: &str) -> impl Iterator<Item = (String, &'static str)> {
+    let files = CASES.get_dir(folder).unwrap().files();
+    files
+        .filter(|file| file.path().extension().is_some_and(|extension| extension == "rules"))
+        .map(|file| (file.path().display().to_string(), file.contents_utf8().unwrap()))
+}
+
+pub(super) fn sound_cases() -> impl Iterator<Item = (String, &'static str)> {
+    let bench = ("problems".into(), include_str!("../../../tests/bench/problems.rules"));
+    ["play", "house", "odds", "warned"].into_iter().flat_map(cases_in).chain([bench])
+}
+
+#[test]
+fn sound_files_have_no_errors() {
+    for (name, text) in sound_cases() {
+        let (_, faults) = parse_file(0, text);
+        assert!(faults.iter().all(|fault| !fault.is_error()), "{name}: {faults:#?}");
+    }
+}
+
+#[test]
+fn a_refused_file_has_syntax_errors_only_on_its_marked_lines() {
+    for (name, text) in cases_in("refused") {
+        for fault in parse_file(0, text).1 {
+            let line = text[..fault.span.unwrap().range().start].matches('\n').count();
+            println!("{name}: {} // {:?}", fault.message, fault.help);
+            assert!(text.lines().nth(line).unwrap().contains("# error:"), "{name}: {fault:#?}");
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests of the parser, the formatter and the highlighter.
+
+mod cases;
