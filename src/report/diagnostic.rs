@@ -222,3 +222,75 @@ impl SourceCode for Excerpt {
         Ok(Box::new(MietteSpanContents::new_named(name, bytes, whole, self.line, self.column, 1)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A fault at the last `marked` in `text`.
+    fn fault_in(text: &str, marked: &str) -> (Diagnostic, Sources) {
+        let mut sources = Sources::default();
+        let (file, start) = (sources.add("a.rules", text), text.rfind(marked).unwrap());
+        let span = Span::new(file, start, start + marked.len());
+        (Diagnostic::error("unknown-name", "there is no `évent`").at(span), sources)
+    }
+
+    #[test]
+    fn a_report_has_the_fault_each_place_and_the_help() {
+        let (fault, mut sources) = fault_in("# one\r\nsay \"é\"; évent\r\n", "évent");
+        let typed = Span::new(sources.add("typed", "turn"), 0, 4);
+        let fault = fault.also(typed, "called here").help("did you mean `event`?");
+        let expected = "\
+error: there is no `évent` [unknown-name]
+   ╭─[a.rules:2:10]
+ 2 │ say \"é\"; évent
+   ·          ^^^^^
+   ╰────
+   ╭─[typed:1:1]
+ 1 │ turn
+   · ^^┬^
+   ·   ╰── called here
+   ╰────
+  help: did you mean `event`?
+";
+        assert_eq!(render(&fault, &sources, false, 80), expected);
+    }
+
+    #[test]
+    fn a_long_line_is_clipped_around_the_place() {
+        let text = format!("{} here {}", "é".repeat(100_000), "x".repeat(100_000));
+        let (fault, sources) = fault_in(&text, "here");
+        let report = render(&fault, &sources, false, 60);
+        assert!(report.contains("a.rules:1:100002") && report.contains("éé here xx"), "{report}");
+        assert!(report.lines().all(|line| line.chars().count() <= 60), "{report}");
+    }
+
+    #[test]
+    fn the_end_of_a_file_has_a_caret() {
+        for (text, place) in [("rule x {\n\n", ":1:9]"), ("", ":1:1]")] {
+            let (fault, sources) = fault_in(text, "");
+            let report = render(&fault, &sources, false, 80);
+            assert!(report.contains(place) && report.contains('^'), "{report}");
+        }
+    }
+
+    #[test]
+    fn control_codes_never_reach_the_terminal() {
+        let mut sources = Sources::default();
+        let span = Span::new(sources.add("\u{1b}.rules", "\u{1b}[2J\tx"), 5, 6);
+        let fault =
+            Diagnostic::warning("todo", "\u{1b}").at(span).also(span, "\u{1b}").help("\u{1b}");
+        let report = render(&fault, &sources, false, 80);
+        assert!(report.starts_with("warning: <U+001B>") && !report.contains('\u{1b}'), "{report}");
+    }
+
+    #[test]
+    fn json_has_nulls_where_there_is_no_place() {
+        let (fault, sources) = fault_in("a\ré x", "x");
+        let located = Located::new(&fault, &sources);
+        assert_eq!((located.line, located.column), (Some(2), Some(3)));
+        let json = serde_json::to_string(&Located::new(&Diagnostic::error("c", "m"), &sources));
+        let expected = r#"{"severity":"error","code":"c","message":"m","help":null,"file":null,"line":null,"column":null}"#;
+        assert_eq!(json.unwrap(), expected);
+    }
+}

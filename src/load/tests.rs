@@ -1,1 +1,0 @@
-//! Loading, from files held in memory.
