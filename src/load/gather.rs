@@ -106,11 +106,10 @@ impl Gatherer<'_, '_> {
     }
 
     fn follow(&mut self, from: FileId, path: &Name, wanted: Wanted) -> Option<FileId> {
-        if self.bytes > limits::GAME_BYTES.most || self.reader.has_too_many_files() {
-            // The file that passed the limit has been reported.
-            if self.book.incomplete {
-                return None;
-            }
+        // The file that passed a limit has been reported.
+        let is_full = self.bytes > limits::GAME_BYTES.most || self.reader.has_too_many_files();
+        if is_full && self.book.incomplete {
+            return None;
         }
         let opened = self.reader.open(self.nodes[from].archived, &path.text, wanted);
         match opened.and_then(|archived| self.admit(archived, wanted)) {

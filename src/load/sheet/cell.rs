@@ -172,23 +172,22 @@ pub(super) fn items(text: &str) -> Vec<&str> {
 /// The items of a list or record, whose outer brackets are optional.
 fn inside(text: &str, [open, close]: [char; 2], span: Span) -> Result<Vec<&str>, Diagnostic> {
     let inner = text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
-    let text = inner.filter(|_| items(text).len() == 1).unwrap_or(text);
-    // `1,5; 2` and `1,000` use the comma within a number.
-    let commas = || text.match_indices(',').map(|(at, _)| (&text[..at], &text[at + 1..]));
-    let is_within_number = |(before, after): (&str, &str)| {
-        let places = after.bytes().take_while(u8::is_ascii_digit).count();
-        before.ends_with(|c: char| c.is_ascii_digit())
-            && places > 0
-            && (places == 3 || has_other(text))
-    };
-    fn has_other(text: &str) -> bool {
-        text.len() < 1_000 && (text.contains(';') || text.contains(", "))
+    if let Some(inner) = inner.filter(|_| items(text).len() == 1) {
+        return Ok(items(inner));
     }
-    if inner.is_none() && commas().any(is_within_number) {
+    // `1,000`, `1,5; 2` and a list that reads `1,5` may all use the comma within a number.
+    let is_lone = open == '[' && number::has_decimal_comma(text);
+    let is_doubtful = is_lone || text.contains(';') || text.contains(", ");
+    let is_within_number = |(at, _): (usize, &str)| {
+        let places = text[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
+        text[..at].ends_with(|c: char| c.is_ascii_digit())
+            && (places == 3 || places > 0 && is_doubtful)
+    };
+    if text.match_indices(',').any(is_within_number) {
         let message = "a comma here could part two items, or belong to a number";
-        return Err(Diagnostic::error("ambiguous-number", message).at(span).help(
-            "put a space after each comma between items, and write numbers as `1000` and `1.5`",
-        ));
+        let help =
+            "put a space after each comma between items, and write numbers as `1000` and `1.5`";
+        return Err(Diagnostic::error("ambiguous-number", message).at(span).help(help));
     }
     Ok(items(text))
 }

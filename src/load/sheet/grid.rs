@@ -64,9 +64,8 @@ impl Grid {
     fn split_best(file: FileId, text: &str) -> Grid {
         let misfits = |grid: &Grid| {
             let unsplit = grid.rows.iter().filter(|row| row.width == 1).count();
-            let is_headed =
-                grid.rows.iter().skip_while(|row| row.width > 1).all(|row| row.width == 1);
-            let has_hole = !is_headed && grid.rows.first().is_some_and(|row| row.width > 1);
+            // A title stands above the rest, so an unsplit row further down speaks against it.
+            let has_hole = grid.rows.windows(2).any(|pair| pair[0].width > 1 && pair[1].width == 1);
             (unsplit == grid.rows.len(), unsplit, grid.bad_quote.is_some(), has_hole)
         };
         let used = b"\t;,|".iter().filter(|separator| text.as_bytes().contains(separator));

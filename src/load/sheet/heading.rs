@@ -5,8 +5,7 @@ use super::vocabulary::{Keys, Shape, is_dice, squashed};
 use super::{Sheet, fault};
 use crate::diagnostic::Diagnostic;
 
-const KEY_LABELS: [&str; 8] = ["roll", "score", "die", "dice", "key", "total", "range", "dieroll"];
-const COPY_LABELS: [&str; 5] = ["copies", "count", "quantity", "qty", "number"];
+const KEY_LABELS: [&str; 7] = ["roll", "score", "die", "dice", "key", "total", "range"];
 const VALUE_LABELS: [&str; 5] = ["result", "value", "card", "cards", "outcome"];
 const NOTE_LABELS: [&str; 2] = ["note", "notes"];
 
@@ -26,6 +25,15 @@ pub(super) struct Layout<'a> {
     pub body: &'a [Row],
 }
 
+/// The rows down to the first that reads as data.
+struct Top {
+    data: usize,
+    /// Those above it that could be the heading.
+    candidates: Vec<usize>,
+    /// Whether the keys are figures, so that the candidates are surely not data.
+    is_sure: bool,
+}
+
 impl<'a> Sheet<'a> {
     /// The leftmost column of the rows that are more than a title.
     pub(super) fn key_column(&self) -> Option<usize> {
@@ -37,12 +45,17 @@ impl<'a> Sheet<'a> {
         row.get(column).is_some_and(|cell| self.vocabulary.is_key(&cell.text, keys))
     }
 
-    /// The first row that is surely data, and the rows before it that could be the heading.
-    fn candidates(&self, column: usize, keys: &Keys) -> (usize, Vec<usize>) {
+    fn top(&self, column: usize, keys: &Keys) -> Top {
         let rows = &self.grid.rows;
         let is_data = |row: &Row| row.cells.len() > 1 && self.starts_with_key(row, column, keys);
         let data = rows.iter().position(is_data).unwrap_or(rows.len());
-        (data, (0..data).filter(|&row| rows[row].cells.len() > 1).collect())
+        let key = rows.get(data).and_then(|row| row.get(column));
+        let has_figures = key.is_some_and(|key| key.text.contains(char::is_numeric));
+        Top {
+            data,
+            candidates: (0..data).filter(|&row| rows[row].cells.len() > 1).collect(),
+            is_sure: key.is_some() && (*keys == Keys::Whole || has_figures && !keys.are_text()),
+        }
     }
 
     pub(super) fn one_column(&self, wanted: &str) -> Diagnostic {
@@ -52,38 +65,46 @@ impl<'a> Sheet<'a> {
         fault("this spreadsheet has only one column", row.span(), help)
     }
 
+    /// The position of a table's or deck's heading row, if it has one.
+    fn heading(&mut self, top: &Top, shape: &Shape) -> Option<usize> {
+        let (rows, Top { data, candidates, is_sure }) = (&self.grid.rows, top);
+        let names_key = |cell: &Cell| {
+            is_among(cell, &KEY_LABELS)
+                || is_among(cell, shape.key_labels)
+                || matches!(&shape.on, Keys::Parameter(name, ty) if is_among(cell, &[name, ty]))
+        };
+        let is_labelled = |row: &usize| {
+            let (first, second) = (&rows[*row].cells[0], &rows[*row].cells[1]);
+            names_key(first)
+                || is_among(second, shape.key_labels)
+                || is_among(second, &VALUE_LABELS)
+                || (*is_sure && (is_dice(&first.text) || is_among(second, &[&shape.name])))
+        };
+        // Where any row might be data, only the first may be passed over as a title.
+        let reach = if *is_sure { candidates.len() } else { 2 };
+        if let Some(labelled) = candidates.iter().copied().take(reach).find(is_labelled) {
+            return Some(labelled);
+        }
+        let set_apart = candidates.last().filter(|&&row| *is_sure && rows[row].follows_blank);
+        let heading = *set_apart.or(candidates.first())?;
+        let next = rows.get(heading + 1).filter(|_| heading + 1 != *data || shape.on.are_text());
+        if next.is_some() && !is_sure && shape.on != Keys::Whole {
+            let message = "this row is taken as the heading, though it could be data";
+            self.faults.push(
+                Diagnostic::warning("spreadsheet-heading", message)
+                    .at(rows[heading].span())
+                    .help("start the sheet with a row that reads `key` and `result`"),
+            );
+        }
+        Some(heading)
+    }
+
     /// A table or deck may lack a heading, if its first row is plainly data.
     pub(super) fn layout(&mut self, shape: &Shape, wanted: &str) -> Result<Layout<'a>, Diagnostic> {
         let rows = &self.grid.rows[..];
         let left = self.key_column().ok_or_else(|| self.one_column(wanted))?;
-        let (data, candidates) = self.candidates(left, &shape.on);
-        let names_key = |cell: &Cell| {
-            is_among(cell, &KEY_LABELS)
-                || is_among(cell, &COPY_LABELS)
-                || is_dice(&cell.text)
-                || matches!(&shape.on, Keys::Parameter(name, ty) if is_among(cell, &[name, ty]))
-        };
-        let names_value =
-            |cell: &Cell| is_among(cell, &VALUE_LABELS) || is_among(cell, &[&shape.name]);
-        let is_labelled = |row: &usize| {
-            let cells = &rows[*row].cells;
-            cells.iter().take(2).any(names_key) || names_value(&cells[1])
-        };
-        // Where no row is surely data, any might be, so only the first may be passed over as a title.
-        let reach = if data < rows.len() { candidates.len() } else { 2 };
-        let labelled = candidates.iter().copied().take(reach).find(is_labelled);
-        let set_apart =
-            candidates.last().filter(|&&row| data < rows.len() && rows[row].follows_blank);
-        let heading = labelled.or(set_apart.or(candidates.first()).copied());
-
-        if let Some(row) = heading.filter(|_| labelled.is_none() && shape.on.are_text()) {
-            let message = "this row is taken as the heading, though it could be data";
-            self.faults.push(
-                Diagnostic::warning("spreadsheet-heading", message)
-                    .at(rows[row].span())
-                    .help("start the sheet with a row that reads `key` and `result`"),
-            );
-        }
+        let top = self.top(left, &shape.on);
+        let (data, heading) = (top.data, self.heading(&top, shape));
         let first_key = || rows.iter().position(|row| self.starts_with_key(row, left, &shape.on));
         let start = heading.map_or_else(|| first_key().unwrap_or(data), |row| row + 1);
         let (heading, body) = (heading.map(|row| &rows[row]), &rows[start..]);
@@ -108,28 +129,21 @@ impl<'a> Sheet<'a> {
         }
         // Headings that say plainly which column is which outrank the usual order.
         columns.sort_by_key(|&column| label(column).is_some_and(is_note_label));
-        let is =
-            |position: usize, labels| label(columns[position]).is_some_and(|c| is_among(c, labels));
-        let is_swapped = (is(0, &VALUE_LABELS[..]) && is(1, &COPY_LABELS[..4]))
-            || (is(1, &["copies", "roll"])
-                && !label(columns[0]).is_some_and(names_key)
-                && data == rows.len());
-        if is_swapped {
-            columns.swap(0, 1);
-        }
+        let is_keys = |column| label(column).is_some_and(|cell| is_among(cell, shape.key_labels));
+        columns.sort_by_key(|&column| !is_keys(column));
         Ok(Layout { key: columns[0], value: columns[1], note: columns.get(2).copied(), body })
     }
 
     /// The position of a chart's row of column headings.
     pub(super) fn chart_heading(&self, left: usize, shape: &Shape) -> Result<usize, Diagnostic> {
         let rows = &self.grid.rows;
-        let (data, candidates) = self.candidates(left, &shape.on);
+        let Top { data, candidates, is_sure } = self.top(left, &shape.on);
         let has_keys = |row: &usize| {
             let mut headings =
                 rows[*row].cells.iter().filter(|c| c.column > left && !is_note_label(c));
             headings.all(|cell| self.vocabulary.is_key(&cell.text, &shape.across))
         };
-        let reach = if data < rows.len() { candidates.len() } else { 1 };
+        let reach = if is_sure { candidates.len() } else { 1 };
         let keyed = candidates.iter().copied().take(reach).find(has_keys);
         let single_column = data.checked_sub(1).filter(|&row| rows[row].get(left).is_none());
         keyed.or(candidates.first().copied()).or(single_column).ok_or_else(|| {

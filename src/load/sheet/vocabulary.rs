@@ -25,6 +25,8 @@ pub(super) struct Shape {
     pub on: Keys,
     pub across: Keys,
     pub gives_text: bool,
+    /// Headings that can only mean the keys' column, wherever it stands.
+    pub key_labels: &'static [&'static str],
 }
 
 /// What the keys along one side are, as far as shows without checking types.
@@ -98,8 +100,15 @@ impl Vocabulary {
             Body::Table(table) => {
                 shape.on = table.on.as_ref().map_or(shape.on, keys);
                 shape.across = table.across.as_ref().map_or(shape.across, keys);
+                if let Some(on) = &table.on {
+                    let is_rolled = matches!(first_term(&on.key).kind, ExprKind::Dice(_));
+                    shape.key_labels = if is_rolled { &["roll", "dieroll"] } else { &[] };
+                }
             }
-            _ => shape.on = Keys::Whole,
+            _ => {
+                (shape.on, shape.key_labels) =
+                    (Keys::Whole, &["copies", "count", "quantity", "qty"])
+            }
         }
         shape
     }
@@ -153,18 +162,18 @@ pub(super) fn is_dice(text: &str) -> bool {
     sides.is_some_and(|sides| sides.starts_with(|c: char| c.is_ascii_digit() || c == '%'))
 }
 
+/// The `d6` of `d6 + drm`.
+fn first_term(mut key: &Expr) -> &Expr {
+    use Arithmetic::{Add, Subtract};
+    while let ExprKind::Binary(Binary::Arithmetic(Add | Subtract), left, _) = &key.kind {
+        key = left;
+    }
+    key
+}
+
 impl Keys {
     fn of(key: &Expr, declaration: &Declaration) -> Keys {
-        let mut first = key;
-        while let ExprKind::Binary(
-            Binary::Arithmetic(Arithmetic::Add | Arithmetic::Subtract),
-            left,
-            _,
-        ) = &first.kind
-        {
-            first = left;
-        }
-        let name = match &first.kind {
+        let name = match &first_term(key).kind {
             ExprKind::Dice(_) => return Keys::Whole,
             ExprKind::Name(name) => name,
             _ => return Keys::Unknown,

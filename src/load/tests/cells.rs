@@ -161,7 +161,7 @@ fn flags_names_dice_lists_and_records() {
     all(
         value,
         CellType::List(Box::new(CellType::Number)),
-        &[(&["1, 5", "[1,5]", "1;5", "1,5"], "1|5"), (&["1,5; 2", "1,000"], "ambiguous-number")],
+        &[(&["1, 5", "[1,5]", "1;5"], "1|5"), (&["1,5; 2", "1,000", "1,5"], "ambiguous-number")],
     );
     let fields = vec![("lost".into(), CellType::Number), ("retreat".into(), CellType::Flag)];
     all(

@@ -78,6 +78,8 @@ fn a_first_row_of_words_is_data_if_they_are_keys() {
     let heading = "table t(town: text) on town";
     assert_eq!(rows(heading, "Town,Holder\nAsh,Red"), "Ash|Red");
     sheet(heading, "Ash,Red\nElm,Blue").refused(&["taken as the heading", "@ Ash,Red"]);
+    assert_eq!(rows("table t(card: text) on card", "card,count\nAce,1"), "Ace|1");
+    assert_eq!(rows("table t on d2 gives number", "result,roll\n5,1\n7,2"), "1|5 / 2|7");
     // A mistyped first row is no heading, and reaches the checker.
     assert_eq!(rows("deck t", "copies,card\n\ntwo,March\n1,Fire"), "two|March / 1|Fire");
 }
