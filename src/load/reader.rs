@@ -166,9 +166,7 @@ impl<'a> Reader<'a> {
             None => did_you_mean(stem, bundled.iter().map(String::as_str)),
         };
         let (folder, name) = paths::split(path);
-        let mut neighbours = self.files.names_in(folder);
-        neighbours.retain(|other| has_extension(other, RULES) || is_spreadsheet(other));
-        let like_a_file = did_you_mean(name, neighbours.iter().map(String::as_str));
+        let like_a_file = like_a_neighbour(name, &self.files.names_in(folder));
 
         let (message, help) = if may_be_game {
             let game = bundle::game_of(written);
@@ -190,6 +188,17 @@ impl<'a> Reader<'a> {
         });
         Diagnostic::error("file-missing", message).help(help)
     }
+}
+
+/// Compares names without their endings, which would make all short names seem alike.
+fn like_a_neighbour(name: &str, neighbours: &[String]) -> Option<String> {
+    let (stem, ending) = name.split_at(name.rfind('.')?);
+    let extended = neighbours.iter().find(|other| other.strip_suffix(".txt") == Some(name));
+    if let Some(other) = extended {
+        return Some(format!("rename `{other}`: the editor added `.txt` when it saved the file"));
+    }
+    let stems = neighbours.iter().filter_map(|other| other.strip_suffix(ending));
+    Some(did_you_mean(stem, stems)?.replace("`?", &format!("{ending}`?")))
 }
 
 pub(super) fn check_size(name: &str, bytes: usize) -> Result<(), Diagnostic> {

@@ -31,6 +31,7 @@ fn a_missing_file_is_one_fault_and_is_watched() {
     loaded.refused(&["file-missing", "did you mean `base.rules`?"]);
     assert_eq!(loaded.book.disk_paths, ["a.rules", "bsae.rules"]);
     assert!(loaded.book.incomplete);
+    Memory::of(&[("a.rules.txt", "")]).load(&["a.rules"]).refused(&["rename `a.rules.txt`"]);
 }
 
 #[test]

@@ -152,10 +152,10 @@ fn a_rosters_columns_are_found_by_their_headings() {
 
 #[test]
 fn ids_are_made_from_names_where_there_are_none() {
-    let units = sheet(ROSTER, "Name\nOld Guard\nOld Guard\n1st Foot").clean().units();
+    let units = sheet(ROSTER, "Name\nOld Guard\nOld Guard\nD6").clean().units();
     assert_eq!(
         units,
-        ["old_guard name=Old Guard", "old_guard_2 name=Old Guard", "unit_1st_foot name=1st Foot"]
+        ["old_guard name=Old Guard", "old_guard_2 name=Old Guard", "unit_d6 name=D6"]
     );
 }
 
