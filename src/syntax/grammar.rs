@@ -31,6 +31,12 @@ pub(super) fn parse(rule: Rule, masked: &str) -> Result<Vec<Node>, usize> {
     }
 }
 
+/// Runs `work` with enough stack for the deepest nesting that the limits allow.
+pub(super) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    const BYTES: usize = 4 << 20;
+    stacker::maybe_grow(BYTES, BYTES, work)
+}
+
 /// Whether the start of one word or cell fits `rule`.
 pub(super) fn starts_as(rule: Rule, text: &str) -> bool {
     // Brackets are left out, as only the mask bounds their depth.
@@ -67,6 +73,10 @@ impl Node {
 
     pub fn is_empty(&self) -> bool {
         self.start == self.end
+    }
+
+    pub fn holds_rows(&self) -> bool {
+        matches!(self.rule, Rule::rows | Rule::table_rows | Rule::chart_rows | Rule::when_rows)
     }
 
     pub fn child(&self, rule: Rule) -> Option<&Node> {

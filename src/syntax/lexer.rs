@@ -191,12 +191,30 @@ impl<'a> Lexer<'a> {
             }
             Unfinished::AtLineEnd => self.unclosed_text(),
         };
-        self.report(fault, start, self.rest()[..length].trim_end().len());
+        if closes || !self.ends_earlier_text() {
+            self.report(fault, start, self.rest()[..length].trim_end().len());
+        }
         if closes {
             self.push(TokenKind::BrokenText, length);
         } else {
             self.abandon_line(TokenKind::BrokenText);
         }
+    }
+
+    /// Whether the quote here ends a text that began on the line above, and was reported there.
+    fn ends_earlier_text(&mut self) -> bool {
+        let words = self.tokens.iter().rev().take_while(|token| {
+            token.is_code() && !matches!(token.kind, TokenKind::Quote | TokenKind::Symbol('|'))
+        });
+        let line_start = self.tokens.len() - words.count();
+        let touches_word = self.tokens.last().is_some_and(|last| last.end == self.at);
+        let [.., open, end] = self.tokens[..line_start] else { return false };
+        let ends_it =
+            touches_word && open.kind == TokenKind::BrokenText && end.kind == TokenKind::LineEnd;
+        if ends_it {
+            self.tokens.truncate(line_start);
+        }
+        ends_it
     }
 
     fn unclosed_text(&self) -> Diagnostic {
@@ -227,6 +245,9 @@ impl<'a> Lexer<'a> {
                 _ => unpaired.push((offset, found)),
             }
         }
+        // An opening bracket is part of the words, unless it starts a block at the line's end.
+        let block = line.trim_end().strip_suffix(" {").map(|before| before.len() + 1);
+        unpaired.retain(|(at, found)| matches!(found, TokenKind::Close(_)) || Some(*at) == block);
         for (offset, found) in unpaired {
             self.push(kind, start + offset - self.at);
             self.push(found, 1);

@@ -7,7 +7,7 @@ use crate::source::FileId;
 
 // The grammar names these marks too.
 const FAULT: char = '\u{1}';
-const CUT: char = '\u{2}';
+pub(super) const CUT: char = '\u{2}';
 pub(super) const TAKES_ARGUMENTS: u8 = 3;
 pub(super) const TAKES_WHOLE_SUM: u8 = 4;
 /// Stands for a character that fits nowhere.

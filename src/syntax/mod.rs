@@ -4,7 +4,9 @@ mod brackets;
 mod build;
 mod declaration;
 mod expression;
+mod format;
 mod grammar;
+mod highlight;
 mod lexer;
 mod mask;
 #[cfg(test)]
@@ -13,6 +15,8 @@ mod typed;
 
 pub(crate) use declaration::*;
 pub(crate) use expression::*;
+pub(crate) use format::format;
+pub(crate) use highlight::{TokenClass, tokens};
 pub(crate) use typed::is_unfinished;
 
 use crate::diagnostic::Diagnostic;

@@ -3,7 +3,7 @@
 use super::Builder;
 use super::operators::comparison;
 use crate::syntax::grammar::{Node, Rule};
-use crate::syntax::{Comparison, Dice, End, ExprKind, Sides, Suffix};
+use crate::syntax::{Comparison, Dice, End, Expr, ExprKind, Sides, Suffix};
 use std::str::FromStr;
 
 impl Builder<'_> {
@@ -29,7 +29,7 @@ impl Builder<'_> {
         dice.flatten().map_or(ExprKind::Broken, |dice| ExprKind::Dice(Box::new(dice)))
     }
 
-    fn dice_figure(&mut self, node: &Node) -> crate::syntax::Expr {
+    fn dice_figure(&mut self, node: &Node) -> Expr {
         if node.rule == Rule::arguments {
             return self.atom(node);
         }

@@ -1,13 +1,14 @@
 //! Charts and rosters: grids whose heading row sets the shape of every row.
 
 use super::Builder;
-use super::rows::RowForm;
+use super::cells::RowForm;
 use crate::syntax::grammar::{Node, Rule, starts_as};
 use crate::syntax::lexer::is_quote;
 use crate::syntax::{Name, Origin, Roster, RosterRow, Table, TableRow};
 use crate::wording::counted;
 
 const CELL: RowForm = RowForm {
+    starts_with_name: false,
     note: None,
     suffixes: &[],
     help: "each cell holds one value, with a `|` before the next",
@@ -95,7 +96,7 @@ impl Builder<'_> {
         let own = Shape::of(row);
         // Without end pipes, a last pipe stands before an empty cell.
         let cells = own.cells + usize::from(own.closes && !heading.closes);
-        let (message, help) = if heading.opens && !own.opens {
+        let (message, help): (String, _) = if heading.opens && !own.opens {
             let help = match is_chart {
                 true => "start every row with `|`, or put a label such as `roll` in the corner",
                 false => "start every row with `|`, or none",
@@ -126,7 +127,14 @@ impl Builder<'_> {
         } else {
             return true;
         };
-        self.error(row.range(), message, help);
+        // One word about end pipes does for all the rows that follow it.
+        let is_said = message.contains('|')
+            && self.reported.last().is_some_and(|last| last.message == message);
+        if is_said {
+            self.faults += 1
+        } else {
+            self.error(row.range(), message, help)
+        }
         false
     }
 

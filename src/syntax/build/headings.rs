@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::limits::NESTING;
-use crate::syntax::grammar::{Node, Rule};
+use crate::syntax::grammar::{Node, Rule, starts_as};
 use crate::syntax::{
     Axis, Body, Declaration, Expr, Mode, Parameter, Rounding, Table, TypeExpr, TypeKind,
 };
@@ -132,7 +132,7 @@ impl Builder<'_> {
         keywords.extend(node.has(Rule::on).then_some("rounded"));
         let place = self.place_of(junk.start);
         let lacks_on = form.parts.contains(&Rule::on) && !node.has(Rule::on);
-        if lacks_on && crate::syntax::grammar::starts_as(Rule::dice, self.written(junk)) {
+        if lacks_on && starts_as(Rule::dice, self.written(junk)) {
             let help = format!("write `on {}`", self.shown(junk.range()));
             self.error(place, "`on` is missing before the dice", help);
         } else if self.written(junk).starts_with('=') {
@@ -231,7 +231,7 @@ impl Builder<'_> {
             return None;
         }
         let kind = match core.rule {
-            Rule::word if crate::syntax::grammar::starts_as(Rule::number, self.written(core)) => {
+            Rule::word if starts_as(Rule::number, self.written(core)) => {
                 let help = format!("{TYPES}; a starting value follows `=`");
                 self.error(
                     core.range(),

@@ -4,7 +4,7 @@ use super::Builder;
 use super::literals::is_control;
 use crate::syntax::grammar::{Node, Rule, starts_as};
 use crate::syntax::lexer::TokenKind;
-use crate::syntax::{Body, Declaration, File, Mode, Origin, Test};
+use crate::syntax::{Body, Declaration, File, Mode, Name, Origin, Test};
 use crate::wording::did_you_mean;
 use unicode_normalization::UnicodeNormalization;
 
@@ -143,7 +143,7 @@ impl Builder<'_> {
         (!lines.is_empty()).then(|| lines.join("\n").nfc().map(spaced).collect())
     }
 
-    pub(super) fn blank_declaration(&self, item: &Node, name: crate::syntax::Name) -> Declaration {
+    pub(super) fn blank_declaration(&self, item: &Node, name: Name) -> Declaration {
         let mode = match item.child(Rule::mode).map(|mode| self.written(mode)) {
             Some(word) if word.eq_ignore_ascii_case("amend") => Mode::Amend,
             Some(_) => Mode::Replace,
@@ -181,16 +181,17 @@ impl Builder<'_> {
             return None;
         };
         let place = self.place_of(junk.start);
-        let is_indented =
-            self.source.mask[..item.start].trim_end_matches(' ').len() + 1 < item.start;
+        let is_indented = self.source.mask[..item.start].ends_with(' ');
         let mut declares = false;
         if is_named && let Some(help) = instead_of(word).filter(|_| !(follows_fault && is_indented))
         {
             self.error(place, format!("`{word}` does not start a declaration"), help);
             declares = word != "import" && word != "include";
         } else if is_named
-            && let Some(help) =
-                did_you_mean(word, KEYWORDS).filter(|_| !starts_as(Rule::reserved, word))
+            && let Some(help) = did_you_mean(word, KEYWORDS).filter(|_| {
+                !starts_as(Rule::reserved, word)
+                    && self.written(junk).contains(['{', '=', '"', '“'])
+            })
         {
             declares =
                 KEYWORDS[..NAMING].iter().any(|keyword| help.contains(&format!("`{keyword}`")));

@@ -1,5 +1,6 @@
 //! Turns what the grammar matched into the syntax tree, and what it skipped into messages.
 
+mod cells;
 mod dice;
 mod grids;
 mod headings;
@@ -14,7 +15,7 @@ mod statements;
 mod values;
 
 use super::grammar::{self, Node, Rule, is_word, starts_as};
-use super::mask::Masked;
+use super::mask::{CUT, Masked};
 use super::{Expr, ExprKind, Name};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -52,13 +53,11 @@ impl<'a> Builder<'a> {
         rule: Rule,
         build: impl FnOnce(&mut Self, &[Node]) -> T,
     ) -> (T, Vec<Diagnostic>) {
-        /// Enough for the deepest nesting that the limits allow.
-        const STACK: usize = 4 << 20;
         let mut builder = Builder {
             source,
             setting,
             reported: Vec::new(),
-            line_ends: source.mask.match_indices('\n').map(|(at, _)| at).collect(),
+            line_ends: source.mask.match_indices(['\n', CUT]).map(|(at, _)| at).collect(),
             faulty_lines: FxHashSet::default(),
             faults: 0,
             operators: 0,
@@ -69,14 +68,13 @@ impl<'a> Builder<'a> {
                 _ => builder.reported.push(fault.clone()),
             }
         }
-        let built =
-            stacker::maybe_grow(STACK, STACK, || match grammar::parse(rule, &source.mask) {
-                Ok(nodes) => build(&mut builder, &nodes),
-                Err(at) => {
-                    builder.report(builder.place_of(at), unreadable());
-                    T::default()
-                }
-            });
+        let built = grammar::with_stack(|| match grammar::parse(rule, &source.mask) {
+            Ok(nodes) => build(&mut builder, &nodes),
+            Err(at) => {
+                builder.report(builder.place_of(at), unreadable());
+                T::default()
+            }
+        });
         builder.reported.sort_by_key(|fault| fault.span);
         (built, builder.reported)
     }

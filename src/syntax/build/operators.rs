@@ -1,7 +1,7 @@
 //! Applies precedence to a flat run of operands and operators.
 
 use super::{Builder, Setting};
-use crate::limits::OPERATORS;
+use crate::limits::{NESTING, OPERATORS};
 use crate::syntax::grammar::{Node, Rule};
 use crate::syntax::{Arithmetic, Binary, Claim, Comparison, Expr, ExprKind, Unary};
 
@@ -35,9 +35,7 @@ impl Builder<'_> {
     pub fn expression(&mut self, node: &Node) -> Expr {
         match node.rule {
             Rule::missing => self.missing_value(node),
-            Rule::too_deep => {
-                self.report(self.place_of(node.start), crate::limits::NESTING.passed())
-            }
+            Rule::too_deep => self.report(self.place_of(node.start), NESTING.passed()),
             _ => {
                 let own = node.children.iter().map(operators_in).sum();
                 return self.with_operators(node, own, |builder| builder.chain(node));
@@ -178,7 +176,7 @@ impl Builder<'_> {
             if let Some(previous) = previous {
                 self.check_pair(parts, previous, position);
             }
-            if level == Level::Comparison && is_compared {
+            if level == Level::Comparison && is_compared && !self.explain(part.start) {
                 let help = "join two comparisons with `and`, as in `1 < x and x < 6`";
                 self.error(self.place_of(part.start), "comparisons don't chain", help);
             }

@@ -93,7 +93,9 @@ impl Builder<'_> {
         let is_unsigned = |end: &Node| {
             end.child(Rule::signed).is_some_and(|number| number.children[0].rule == Rule::number)
         };
-        if is_unsigned(first) && is_unsigned(last) {
+        if (is_unsigned(first) && is_unsigned(last))
+            || (last.is_empty() && self.explain(last.start))
+        {
             return;
         }
         let (low, high) = (self.shown(first.range()), self.shown(last.range()));

@@ -1,50 +1,30 @@
 //! The rows of tables, decks and lists of modifiers, which end in optional parts.
 
 use super::Builder;
-use crate::syntax::grammar::{Node, Rule};
-use crate::syntax::{
-    Deck, DeckRow, Expr, ModifierRow, Modifiers, Origin, Patterns, Table, TableRow,
-};
-
-/// What one kind of row holds after its first cell.
-pub(super) struct RowForm {
-    /// "a note", say, if there may be one.
-    pub note: Option<&'static str>,
-    /// In their order.
-    pub suffixes: &'static [Rule],
-    pub help: &'static str,
-}
+use super::cells::RowForm;
+use crate::syntax::grammar::{Node, Rule, is_word};
+use crate::syntax::{Deck, DeckRow, ModifierRow, Modifiers, Origin, Patterns, Table, TableRow};
 
 const TABLE_ROW: RowForm = RowForm {
+    starts_with_name: false,
     note: Some("a note"),
     suffixes: &[Rule::effects],
     help: "a table's row is `1-3 | value`, then `| \"note\"` and `do { … }` if it needs them",
 };
 const DECK_ROW: RowForm = RowForm {
+    starts_with_name: false,
     note: Some("a note"),
     suffixes: &[Rule::for_each, Rule::only_if, Rule::effects],
     help: "a deck's row is `copies | card`, then any of `| \"note\"`, `for x in list`, \
            `if condition` and `do { … }`, in that order",
 };
 const MODIFIER_ROW: RowForm = RowForm {
+    starts_with_name: true,
     note: Some("a reason"),
     suffixes: &[Rule::each, Rule::only_if],
     help: "a modifier's row is `name | +1 | \"Reason\"`, with `each` after the amount or \
            `if condition` at the end",
 };
-
-/// All of a row after its first cell.
-struct Tail<'n> {
-    value: Expr,
-    note: Option<String>,
-    suffixes: Vec<&'n Node>,
-}
-
-impl<'n> Tail<'n> {
-    fn suffix(&self, rule: Rule) -> Option<&'n Node> {
-        self.suffixes.iter().copied().find(|suffix| suffix.rule == rule)
-    }
-}
 
 impl Builder<'_> {
     pub(super) fn table(&mut self, mut table: Table, block: Option<&Node>, amends: bool) -> Table {
@@ -119,7 +99,7 @@ impl Builder<'_> {
     fn deck_row(&mut self, row: &Node) -> Option<DeckRow> {
         let cells = inner_cells(row);
         let (first, rest) = cells.split_first()?;
-        self.check_first_cell(first, rest, DECK_ROW.help);
+        self.check_first_cell(first, rest, &DECK_ROW);
         let copies = self.cell_value(first, &RowForm { note: None, suffixes: &[], ..DECK_ROW });
         let tail = self.tail(row, rest, &DECK_ROW);
         let each = tail.suffix(Rule::for_each).and_then(|each| {
@@ -186,12 +166,10 @@ impl Builder<'_> {
         let (first, rest) = cells.split_first()?;
         let first_word = self.token_at(first.start).filter(|word| word.end < first.end);
         let is_whole = self
-            .faultless(|builder| builder.check_first_cell(first, rest, MODIFIER_ROW.help))
+            .faultless(|builder| builder.check_first_cell(first, rest, &MODIFIER_ROW))
             .is_some();
         let name = match first_word.map(|word| self.name_at(word.range())) {
-            Some(name) if !is_whole => {
-                Some(name).filter(|name| crate::syntax::grammar::is_word(&name.text))
-            }
+            Some(name) if !is_whole => Some(name).filter(|name| is_word(&name.text)),
             _ => self.new_name(first, "a modifier"),
         };
         let tail = self.tail(row, rest, &MODIFIER_ROW);
@@ -207,12 +185,13 @@ impl Builder<'_> {
     }
 
     /// Refuses a row of one cell, or one whose first cell runs into the next.
-    fn check_first_cell(&mut self, first: &Node, rest: &[&Node], help: &str) {
+    fn check_first_cell(&mut self, first: &Node, rest: &[&Node], form: &RowForm) {
+        let help = form.help;
         let word = &self.source.text[self.place_of(first.start)];
         let signed = first
             .child(Rule::expression)
             .and_then(|value| value.child(Rule::add).or(value.child(Rule::subtract)));
-        let is_named = word.starts_with(char::is_alphabetic) && help == MODIFIER_ROW.help;
+        let is_named = form.starts_with_name && word.starts_with(char::is_alphabetic);
         if rest.is_empty() && matches!(word, "do" | "if" | "for" | "assumed") {
             self.misplaced_line(first);
         } else if let Some(next) =
@@ -240,112 +219,6 @@ impl Builder<'_> {
             && !self.leftovers(row, "write one `remove` for each row, on a line of its own");
         row.child(Rule::expression).filter(|_| is_sound)
     }
-
-    fn tail<'n>(&mut self, row: &Node, cells: &[&'n Node], form: &RowForm) -> Tail<'n> {
-        let mut tail = Tail { value: self.broken(row), note: None, suffixes: Vec::new() };
-        let Some(first) = cells.first().filter(|first| !first.is_empty()) else {
-            self.lacks_value(row);
-            return tail;
-        };
-        let before = self.faults;
-        let value = self.cell_value(first, form);
-        for (position, cell) in cells.iter().enumerate() {
-            let is_open = tail.suffixes.iter().all(|suffix| suffix.rule == Rule::each);
-            if position > 0 {
-                match form.note.filter(|_| position == 1 && is_open) {
-                    Some(what) => tail.note = self.note(cell, what, form),
-                    None if cell.has(Rule::expression) || cell.has(Rule::junk) => {
-                        self.extra_cell(cell, form)
-                    }
-                    None => {}
-                }
-            }
-            for suffix in suffixes(cell) {
-                let rank = |node: &Node| form.suffixes.iter().position(|rule| *rule == node.rule);
-                if rank(suffix) <= tail.suffixes.last().and_then(|last| rank(last)) {
-                    self.misplaced_suffix(suffix, form);
-                } else {
-                    tail.suffixes.push(suffix);
-                }
-            }
-        }
-        if self.faults == before {
-            tail.value = value;
-        }
-        tail
-    }
-
-    fn extra_cell(&mut self, cell: &Node, form: &RowForm) {
-        let before = self.source.mask[..cell.start].trim_end();
-        if before.ends_with("||") {
-            self.error(before.len() - 2..before.len(), "`||` means nothing here", "write `or`");
-        }
-        self.error(cell.range(), "this cell is one too many, or out of its place", form.help);
-    }
-
-    fn misplaced_suffix(&mut self, suffix: &Node, form: &RowForm) {
-        let place = self.place_of(suffix.start);
-        self.error(place.clone(), format!("`{}` can't stand here", self.shown(place)), form.help);
-    }
-
-    fn note(&mut self, cell: &Node, what: &str, form: &RowForm) -> Option<String> {
-        let value = cell.child(Rule::expression)?;
-        let text = value.children[0].child(Rule::text);
-        match text.filter(|text| text.range() == value.range()) {
-            Some(text) => {
-                self.leftovers(cell, form.help);
-                return Some(self.literal_text(text, what).text);
-            }
-            None if text.is_some() || !self.written(cell).contains(char::is_alphabetic) => {
-                self.error(cell.range(), format!("{what} is one text in quotes"), form.help);
-            }
-            None => self.needs_quotes(if cell.has(Rule::junk) { cell } else { value }, what),
-        }
-        None
-    }
-
-    pub(super) fn cell_value(&mut self, cell: &Node, form: &RowForm) -> Expr {
-        let value = self.faultless(|builder| {
-            if builder.unquoted_text(cell) {
-                return None;
-            }
-            for suffix in suffixes(cell).filter(|suffix| !form.suffixes.contains(&suffix.rule)) {
-                builder.misplaced_suffix(suffix, form);
-            }
-            let Some(value) = cell.child(Rule::expression) else {
-                builder.missing(cell, "a value", "write one in every cell, or `todo` for now");
-                return None;
-            };
-            let built = builder.expression(value);
-            match cell.child(Rule::junk) {
-                Some(junk) if builder.written(junk).starts_with(crate::syntax::lexer::is_quote) => {
-                    builder.missing(junk, "a `|`", form.help);
-                }
-                Some(junk)
-                    if form.suffixes.contains(&Rule::effects)
-                        && is_effect(builder.written(junk)) =>
-                {
-                    builder.error(
-                        junk.range(),
-                        "a row's effects need `do` and braces",
-                        "write them after the value, as in `\"Panic\" do { turn += 1 }`",
-                    );
-                }
-                Some(junk) => builder.after_value(value, junk, form.help),
-                None => {}
-            }
-            Some(built)
-        });
-        value.flatten().unwrap_or_else(|| self.broken(cell))
-    }
-}
-
-fn is_effect(junk: &str) -> bool {
-    ["{", "do ", "+=", "-="].iter().any(|start| junk.starts_with(start))
-}
-
-fn suffixes(cell: &Node) -> impl Iterator<Item = &Node> {
-    cell.children.iter().filter(|part| !matches!(part.rule, Rule::expression | Rule::junk))
 }
 
 /// The cells of a row, without the empty one before a first pipe. A row of empty cells has none.

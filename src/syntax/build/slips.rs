@@ -1,6 +1,7 @@
 //! Messages for what is missing or out of place, with the habits that writers bring from elsewhere.
 
 use super::Builder;
+use super::statements::STATEMENT_KEYWORDS;
 use crate::syntax::grammar::{Node, Rule, is_keyword, starts_as};
 use crate::syntax::lexer::{Token, TokenKind, is_quote};
 use crate::wording::did_you_mean;
@@ -72,6 +73,9 @@ impl Builder<'_> {
             return;
         }
         match (self.token_before(node.start), self.token_at(node.start)) {
+            (_, Some(next)) if next.kind == TokenKind::Quote => {
+                self.error(next.range(), format!("{what} is missing before this text"), help);
+            }
             (_, Some(next)) if !self.ends_here(next) => {
                 let found = self.shown(next.range());
                 self.error(next.range(), format!("{what} is missing before `{found}`"), help);
@@ -144,13 +148,14 @@ impl Builder<'_> {
     /// Reports a cell that failed to parse and reads as plain words.
     pub(super) fn unquoted_text(&mut self, cell: &Node) -> bool {
         let words = &self.source.mask[cell.range()];
-        let is_prose = words.chars().all(|c| c.is_alphanumeric() || " ,.'’!?:()/%+-–—".contains(c))
-            && !words.starts_with('\'')
-            && !starts_as(Rule::reserved, words)
-            && (words.contains(char::is_alphabetic) || !words.contains(char::is_numeric));
+        let is_prose =
+            words.chars().all(|c| c.is_alphanumeric() || " ,.'‘’!?:()/%+-–—".contains(c))
+                && !STATEMENT_KEYWORDS.contains(&words.split(' ').next().unwrap_or_default())
+                && (words.contains(char::is_alphabetic) || !words.contains(char::is_numeric));
         let has_failed = words.ends_with(['.', '-', '–']) || cell.has(Rule::junk);
-        let is_one_term = !words.contains(' ') && starts_as(Rule::dice, words);
-        if is_prose && has_failed && !is_one_term {
+        let term = words.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
+        let is_dice = !term.contains(' ') && starts_as(Rule::dice, term);
+        if is_prose && has_failed && !is_dice {
             self.needs_quotes(cell, "text");
             return true;
         }
@@ -164,7 +169,7 @@ impl Builder<'_> {
     }
 
     /// Reports what stands at `at` if it is a known slip, whatever was wanted there.
-    fn explain(&mut self, at: usize) -> bool {
+    pub(super) fn explain(&mut self, at: usize) -> bool {
         let Some(token) = self.token_at(at) else { return false };
         let found = &self.source.text[token.range()];
         let is_stray = self.source.mask[token.start..].starts_with('?');

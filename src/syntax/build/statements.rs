@@ -5,7 +5,7 @@ use crate::syntax::grammar::{Node, Rule, starts_as};
 use crate::syntax::lexer::TokenKind;
 use crate::syntax::{Assign, Expr, ExprKind, Patterns};
 
-const KEYWORDS: [&str; 10] =
+pub(super) const STATEMENT_KEYWORDS: [&str; 10] =
     ["let", "if", "else", "when", "for", "while", "return", "say", "require", "expect"];
 const BRACES: &str = "put what follows in braces, as in `if hits > 0 { say \"Hit\" }`";
 
@@ -19,7 +19,7 @@ impl Builder<'_> {
         let Some(junk) = node.child(Rule::junk) else { return self.action(action) };
         let is_one_word =
             action.rule == Rule::plain && self.place_of(action.start) == action.range();
-        if is_one_word && self.misspelt_keyword(action, &KEYWORDS) {
+        if is_one_word && self.misspelt_keyword(action, &STATEMENT_KEYWORDS) {
             return self.misspelt_let(node, junk);
         }
         if is_one_word && starts_as(Rule::opening_word, self.written(action)) {
@@ -31,7 +31,13 @@ impl Builder<'_> {
             let help = "rows belong in a table, or in `when value { … }`";
             self.unexpected(junk, help);
         }
-        self.spoilt(node, "put an operator before it, or start a new line")
+        let help = match action.rule {
+            Rule::say | Rule::require => {
+                "put the whole message in quotes, with `{…}` round any value in it"
+            }
+            _ => "put an operator before it, or start a new line",
+        };
+        self.spoilt(node, help)
     }
 
     /// An action with junk after it. A `let` still brings in its name.
@@ -175,7 +181,7 @@ impl Builder<'_> {
         if list.rule == Rule::missing {
             self.missing(
                 list,
-                "`in` and a list",
+                "`in`",
                 "write `for unit in all Unit { … }` or `for n in 1 to 6 { … }`",
             );
             return None;

@@ -180,6 +180,14 @@ impl Builder<'_> {
             }
             Some(Rule::rolling) => "put commas between the values, as in `rolling 3, 4`",
             Some(Rule::is_test) if next == "," => "put several values in a list: `x is [1, 8, 16]`",
+            Some(Rule::is_test) => {
+                "after `is`, anything worked out goes in brackets: `x is (n + 1)`"
+            }
+            _ if next == ","
+                && self.written(junk)[1..].starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                "write `1500` without a comma, `1.5` with a point, and a list as `[1, 5]`"
+            }
             _ if next.starts_with(['d', 'D']) && starts_as(Rule::dice, next) => {
                 "a count touches its dice, as in `2d6` or `(n)d6`; anything else needs an operator"
             }

@@ -31,8 +31,41 @@ fn a_refused_file_has_syntax_errors_only_on_its_marked_lines() {
     for (name, text) in cases_in("refused") {
         for fault in parse_file(0, text).1 {
             let line = text[..fault.span.unwrap().range().start].matches('\n').count();
-            println!("{name}: {} // {:?}", fault.message, fault.help);
             assert!(text.lines().nth(line).unwrap().contains("# error:"), "{name}: {fault:#?}");
         }
+    }
+}
+
+#[test]
+fn a_case_that_marks_a_fault_of_syntax_gets_just_one() {
+    let faults = |name: &str| {
+        let text =
+            CASES.get_file(format!("refused/{name}.rules")).unwrap().contents_utf8().unwrap();
+        parse_file(0, text).1.len()
+    };
+    for name in [
+        "backslash-in-path",
+        "bare-reroll-suffix",
+        "brace-in-note",
+        "chart-corner-missing",
+        "dash-range-as-value",
+        "explode-with-comparison",
+        "gives-not-last",
+        "name-reads-as-dice",
+        "opening-brace-missing",
+        "operator-after-rolling",
+        "product-before-of",
+        "reserved-word-as-name",
+        "rolling-among-arguments",
+        "roster-row-short",
+        "shift-after-pattern",
+        "single-equals-in-condition",
+        "sum-after-of",
+        "target-number-as-value",
+        "thousands-comma",
+        "unclosed-inner-brace",
+        "unknown-dice-suffix",
+    ] {
+        assert_eq!(faults(name), 1, "{name}");
     }
 }

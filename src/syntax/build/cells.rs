@@ -1,0 +1,137 @@
+//! The cells of a row: its value, its note, and what may follow them.
+
+use super::Builder;
+use crate::syntax::Expr;
+use crate::syntax::grammar::{Node, Rule};
+use crate::syntax::lexer::is_quote;
+
+/// What one kind of row holds.
+pub(super) struct RowForm {
+    pub starts_with_name: bool,
+    /// "a note", say, if there may be one.
+    pub note: Option<&'static str>,
+    /// In their order.
+    pub suffixes: &'static [Rule],
+    pub help: &'static str,
+}
+
+/// All of a row after its first cell.
+pub(super) struct Tail<'n> {
+    pub value: Expr,
+    pub note: Option<String>,
+    suffixes: Vec<&'n Node>,
+}
+
+impl<'n> Tail<'n> {
+    pub fn suffix(&self, rule: Rule) -> Option<&'n Node> {
+        self.suffixes.iter().copied().find(|suffix| suffix.rule == rule)
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn tail<'n>(&mut self, row: &Node, cells: &[&'n Node], form: &RowForm) -> Tail<'n> {
+        let mut tail = Tail { value: self.broken(row), note: None, suffixes: Vec::new() };
+        let Some(first) = cells.first().filter(|first| !first.is_empty()) else {
+            self.lacks_value(row);
+            return tail;
+        };
+        let before = self.faults;
+        let value = self.cell_value(first, form);
+        for (position, cell) in cells.iter().enumerate() {
+            let is_open = tail.suffixes.iter().all(|suffix| suffix.rule == Rule::each);
+            if position > 0 {
+                match form.note.filter(|_| position == 1 && is_open) {
+                    Some(what) => tail.note = self.note(cell, what, form),
+                    None if cell.has(Rule::expression) || cell.has(Rule::junk) => {
+                        self.extra_cell(cell, form)
+                    }
+                    None => {}
+                }
+            }
+            for suffix in suffixes(cell) {
+                let rank = |node: &Node| form.suffixes.iter().position(|rule| *rule == node.rule);
+                if rank(suffix) <= tail.suffixes.last().and_then(|last| rank(last)) {
+                    self.misplaced_suffix(suffix, form);
+                } else {
+                    tail.suffixes.push(suffix);
+                }
+            }
+        }
+        if self.faults == before {
+            tail.value = value;
+        }
+        tail
+    }
+
+    fn extra_cell(&mut self, cell: &Node, form: &RowForm) {
+        let before = self.source.mask[..cell.start].trim_end();
+        if before.ends_with("||") {
+            self.error(before.len() - 2..before.len(), "`||` means nothing here", "write `or`");
+        }
+        self.error(cell.range(), "this cell is one too many, or out of its place", form.help);
+    }
+
+    fn misplaced_suffix(&mut self, suffix: &Node, form: &RowForm) {
+        let place = self.place_of(suffix.start);
+        self.error(place.clone(), format!("`{}` can't stand here", self.shown(place)), form.help);
+    }
+
+    fn note(&mut self, cell: &Node, what: &str, form: &RowForm) -> Option<String> {
+        let value = cell.child(Rule::expression)?;
+        let text = value.children[0].child(Rule::text);
+        match text.filter(|text| text.range() == value.range()) {
+            Some(text) => {
+                self.leftovers(cell, form.help);
+                return Some(self.literal_text(text, what).text);
+            }
+            None if text.is_some() || !self.written(cell).contains(char::is_alphabetic) => {
+                self.error(cell.range(), format!("{what} is one text in quotes"), form.help);
+            }
+            None => self.needs_quotes(if cell.has(Rule::junk) { cell } else { value }, what),
+        }
+        None
+    }
+
+    pub(super) fn cell_value(&mut self, cell: &Node, form: &RowForm) -> Expr {
+        let value = self.faultless(|builder| {
+            if builder.unquoted_text(cell) {
+                return None;
+            }
+            for suffix in suffixes(cell).filter(|suffix| !form.suffixes.contains(&suffix.rule)) {
+                builder.misplaced_suffix(suffix, form);
+            }
+            let Some(value) = cell.child(Rule::expression) else {
+                builder.missing(cell, "a value", "write one in every cell, or `todo` for now");
+                return None;
+            };
+            let built = builder.expression(value);
+            match cell.child(Rule::junk) {
+                Some(junk) if builder.written(junk).starts_with(is_quote) => {
+                    builder.missing(junk, "a `|`", form.help);
+                }
+                Some(junk)
+                    if form.suffixes.contains(&Rule::effects)
+                        && is_effect(builder.written(junk)) =>
+                {
+                    builder.error(
+                        junk.range(),
+                        "a row's effects need `do` and braces",
+                        "write them after the value, as in `\"Panic\" do { turn += 1 }`",
+                    );
+                }
+                Some(junk) => builder.after_value(value, junk, form.help),
+                None => {}
+            }
+            Some(built)
+        });
+        value.flatten().unwrap_or_else(|| self.broken(cell))
+    }
+}
+
+fn is_effect(junk: &str) -> bool {
+    ["{", "do ", "+=", "-="].iter().any(|start| junk.starts_with(start))
+}
+
+fn suffixes(cell: &Node) -> impl Iterator<Item = &Node> {
+    cell.children.iter().filter(|part| !matches!(part.rule, Rule::expression | Rule::junk))
+}
