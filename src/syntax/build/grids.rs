@@ -2,10 +2,12 @@
 
 use super::Builder;
 use super::cells::RowForm;
+use super::literals::is_control;
 use crate::syntax::grammar::{Node, Rule, starts_as};
-use crate::syntax::lexer::is_quote;
+use crate::syntax::lexer::{is_quote, is_space};
 use crate::syntax::{Name, Origin, Roster, RosterRow, Table, TableRow};
 use crate::wording::counted;
+use unicode_normalization::UnicodeNormalization;
 
 const CELL: RowForm = RowForm {
     starts_with_name: false,
@@ -85,10 +87,10 @@ impl Builder<'_> {
         } else if shape.cells < 2 {
             self.error(headings.range(), "this chart's first row has no column headings", CORNER);
         }
-        match corner.children.is_empty() && label.starts_with(is_quote) {
-            true => self.shown(corner.range()).trim_matches(is_quote).to_owned(),
-            false => self.shown(corner.range()),
-        }
+        let is_quoted = label.starts_with(is_quote) && label.ends_with(is_quote);
+        let label = if is_quoted { label.trim_matches(is_quote) } else { label };
+        let words = label.split(|c| is_space(c) || is_control(c)).filter(|word| !word.is_empty());
+        words.collect::<Vec<_>>().join(" ").nfc().collect()
     }
 
     /// Reports a row whose pipes don't match those of the heading row.

@@ -167,6 +167,8 @@ fn optional_pipes_and_line_breaks_change_nothing() {
             "table t on d6 { 1 | 2 do { a } }",
             "table t\n on d6\n{\n|-|:-:|\n| 1 | 2 | do { a } |\n}",
         ),
+        ("chart c on a across b { die (d6) | 1 }", "chart c on a across b { die  (d6) | 1 }"),
+        ("chart c on a across b { roll | 1 }", "chart c on a across b { “roll” | 1 }"),
         ("deck d { 1 | 2 if a }", "deck d { | 1 | 2 | | if a | }"),
         ("modifiers m { a | 1 each if b }", "modifiers m { a | 1 each | if b }"),
         ("kind K { a: flag, all = 1 }", "kind K {\n a: flag\n all = 1,\n}"),
