@@ -1,9 +1,18 @@
 //! Sandtable: a small language for wargame rules.
 
+mod check;
 mod diagnostic;
 mod limits;
 mod load;
+mod program;
 mod report;
+mod run;
 mod source;
 mod syntax;
+mod value;
 mod wording;
+
+/// Runs one level of a recursion whose depth the user's rules decide, growing the stack if need be.
+fn deep<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 * 1024, 4 * 1024 * 1024, level)
+}

@@ -28,6 +28,8 @@ pub(crate) const NESTING: Limit = limit(
 );
 pub(crate) const OPERATORS: Limit =
     limit(1_000, "operators in one expression", "name some parts of it with `let`");
+pub(crate) const TYPE_PARTS: Limit =
+    limit(256, "lists, records and fields in one type", "use flatter lists or smaller records");
 pub(crate) const CALL_DEPTH: Limit = limit(
     200,
     "calls inside one another",

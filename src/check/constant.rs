@@ -1,0 +1,84 @@
+//! What can be worked out before play.
+
+use super::{Checker, Expr, Node, Note, Type};
+use crate::source::Span;
+use crate::syntax::Arithmetic;
+use crate::value::{Fault, Op, Value, number};
+
+impl Checker<'_> {
+    /// Applies `op`, at once if all the parts are written constants.
+    pub(super) fn operate(&mut self, op: Op, parts: Vec<Expr>, ty: Type, span: Span) -> Expr {
+        self.fold(Expr::apply(op, parts, ty, span))
+    }
+
+    pub(super) fn calculate(
+        &mut self,
+        op: Arithmetic,
+        left: Expr,
+        right: Expr,
+        span: Span,
+    ) -> Expr {
+        self.fold(Expr::new(Node::Arithmetic(op), vec![left, right], Type::Number, span))
+    }
+
+    fn fold(&mut self, expr: Expr) -> Expr {
+        let Some(values) = expr.parts.iter().map(Expr::as_constant).collect::<Option<Vec<_>>>()
+        else {
+            return expr;
+        };
+        match self.evaluate(&expr.node, &values) {
+            Some(Ok(value)) => Expr::constant(value, expr.ty, expr.span),
+            Some(Err(fault)) => {
+                self.report(fault.at(expr.span));
+                Expr::broken(expr.span)
+            }
+            None => expr,
+        }
+    }
+
+    fn evaluate(&self, node: &Node, values: &[&Value]) -> Option<Result<Value, Fault>> {
+        match (node, values) {
+            (Node::Arithmetic(op), [left, right]) => Some(number::calculate(*op, left, right)),
+            // A range may be huge, and text may show the name that a unit has in play.
+            (Node::Apply(Op::Range | Op::Fill), _) => None,
+            (Node::Apply(op), _) => Some(op.apply(values, &*self.model, &mut 0)),
+            _ => None,
+        }
+    }
+
+    /// The value of what is built from constants and settings alone.
+    pub(super) fn constant(&self, expr: &Expr) -> Option<Value> {
+        // Settings that build on each other could grow without bound here. In play they count as steps.
+        const MOST_WEIGHT: usize = 64;
+        match &expr.node {
+            Node::Constant(value) => Some(value.clone()),
+            Node::Noted(Note::Origin(_)) => self.constant(&expr.parts[0]),
+            Node::Arithmetic(_) | Node::Apply(_) => {
+                let values = crate::deep(|| {
+                    expr.parts.iter().map(|part| self.constant(part)).collect::<Option<Vec<_>>>()
+                })?;
+                let is_small = values.iter().all(|value| value.weight() <= MOST_WEIGHT);
+                is_small
+                    .then(|| self.evaluate(&expr.node, &values.iter().collect::<Vec<_>>())?.ok())?
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn require_constant(&mut self, expr: &Expr, what: &str) -> Option<Value> {
+        let value = self.constant(expr);
+        if value.is_none() && expr.ty != Type::Never {
+            let message = format!(
+                "{what} must be fixed, but `{}` is worked out in play",
+                self.written(expr.span)
+            );
+            self.fail(
+                "not-constant",
+                expr.span,
+                message,
+                "write the value itself or a setting; `when` can test what changes",
+            );
+        }
+        value
+    }
+}
