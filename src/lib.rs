@@ -4,6 +4,7 @@ mod check;
 mod diagnostic;
 mod limits;
 mod load;
+mod odds;
 mod program;
 mod report;
 mod run;

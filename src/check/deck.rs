@@ -217,8 +217,7 @@ impl Checker<'_> {
             Builtin::Discard => (Node::Apply(Op::GiveBack(deck, Place::Discards)), "discarded"),
             _ => (Node::Apply(Op::GiveBack(deck, Place::Left)), "put back"),
         };
-        let pair =
-            self.body.bind(Expr::new(node, parts, Type::list(Type::Nothing), span), &mut steps);
+        let pair = self.body.bind(Expr::new(node, parts, Type::list(Type::None), span), &mut steps);
         let [pile, card] =
             [0, 1].map(|part| Expr::apply(Op::Field(part), vec![pair.clone()], Type::None, span));
         let card = self.body.bind(card, &mut steps);

@@ -1,1 +1,122 @@
+//! The typed tree lowered to register code: slots and positions, with no names left to look up.
+//!
+//! Every routine has registers of its own in one file, constants included, so a call only copies
+//! its arguments. A routine that can call itself has its registers put by for the call.
 
+mod flow;
+mod instruction;
+mod loops;
+mod lower;
+
+pub(crate) use instruction::{Instruction, Register, Repeat, Reroll};
+
+use crate::check::{Function, FunctionId, Model};
+use crate::source::Span;
+use crate::value::Value;
+use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
+use petgraph::graph::{DiGraph, NodeIndex};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A position in [`Program::routines`].
+pub(crate) type RoutineId = usize;
+
+/// Some functions, and all that they can call.
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    pub code: Vec<Instruction>,
+    /// The source of each instruction.
+    pub spans: Vec<Span>,
+    /// What the registers hold at the start.
+    pub registers: Vec<Value>,
+    pub constants: FixedBitSet,
+    /// Where each `while` starts.
+    pub loop_heads: FixedBitSet,
+    pub routines: Vec<Routine>,
+    /// The function that each routine came from.
+    functions: IndexSet<FunctionId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Routine {
+    pub name: Arc<str>,
+    pub code: Range<usize>,
+    /// Its parameters are in the registers from here on.
+    pub first: Register,
+    /// All its registers but the constants.
+    pub variables: Vec<Register>,
+    pub is_recursive: bool,
+    /// Worked-out fields and lists of cards stay out of the trace.
+    pub is_quiet: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Notes {
+    Kept,
+    /// For what has no trace, such as `sim` and `odds`.
+    Dropped,
+}
+
+impl Program {
+    /// `more` are a typed line's functions. The `roots` become the first routines, in order.
+    pub fn new(
+        model: &Model,
+        more: &[Function],
+        roots: impl IntoIterator<Item = FunctionId>,
+        notes: Notes,
+    ) -> Program {
+        let mut program = Program { functions: roots.into_iter().collect(), ..Program::default() };
+        while let Some(&id) = program.functions.get_index(program.routines.len()) {
+            let function =
+                model.functions.get(id).unwrap_or_else(|| &more[id - model.functions.len()]);
+            let routine = lower::routine(&mut program, model, function, notes);
+            program.routines.push(routine);
+        }
+        program.constants.grow(program.registers.len());
+        program.loop_heads.grow(program.code.len());
+        for ring in program.rings() {
+            let is_recursive =
+                ring.len() > 1 || program.callees(ring[0]).any(|callee| callee == ring[0]);
+            ring.into_iter()
+                .for_each(|routine| program.routines[routine].is_recursive = is_recursive);
+        }
+        program
+    }
+
+    /// The routine made from one of the roots.
+    pub fn routine_of(&self, function: FunctionId) -> RoutineId {
+        self.functions.get_index_of(&function).unwrap_or_default()
+    }
+
+    pub fn callees(&self, routine: RoutineId) -> impl Iterator<Item = RoutineId> {
+        self.code[self.routines[routine].code.clone()].iter().filter_map(|instruction| {
+            match instruction {
+                Instruction::Call { routine, .. }
+                | Instruction::Ask { routine, .. }
+                | Instruction::Attempt { routine, .. } => Some(*routine as usize),
+                _ => None,
+            }
+        })
+    }
+
+    /// The routines in groups that call each other, with each group after those that it calls.
+    pub fn rings(&self) -> Vec<Vec<RoutineId>> {
+        let mut calls = DiGraph::<(), ()>::new();
+        self.routines.iter().for_each(|_| _ = calls.add_node(()));
+        for caller in 0..self.routines.len() {
+            self.callees(caller).for_each(|callee| {
+                _ = calls.add_edge(NodeIndex::new(caller), NodeIndex::new(callee), ())
+            });
+        }
+        petgraph::algo::kosaraju_scc(&calls)
+            .into_iter()
+            .map(|ring| ring.into_iter().map(NodeIndex::index).collect())
+            .collect()
+    }
+
+    /// The routine that an instruction is in.
+    pub fn routine_at(&self, position: usize) -> &Routine {
+        &self.routines[self.routines.partition_point(|routine| routine.code.end <= position)]
+    }
+}

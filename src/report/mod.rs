@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod plain;
+pub(crate) mod style;
 
 pub(crate) use diagnostic::{Located, render};
 pub(crate) use plain::plain;

@@ -1,1 +1,34 @@
+//! One outcome of a program. Dice and choices come in through [`Host`].
 
+mod chance;
+mod execute;
+mod game;
+mod generator;
+mod given;
+mod host;
+mod machine;
+mod start;
+mod throw;
+mod trace;
+mod tracer;
+
+pub(crate) use game::{Game, GameNames};
+pub(crate) use generator::Generator;
+pub(crate) use host::{Host, Request, Wanted};
+pub(crate) use machine::{Flow, Machine};
+pub(crate) use start::{blank, start};
+pub(crate) use throw::Fate;
+pub(crate) use trace::{By, Column, Event};
+pub(crate) use tracer::{NoTrace, Trace, Tracer};
+
+use crate::diagnostic::Diagnostic;
+
+/// The code of the error that a `require` gives.
+pub(crate) const REFUSED: &str = "refused";
+/// The code of the error that a `todo` gives.
+pub(crate) const TODO: &str = "todo";
+
+/// Whether the rules themselves ended the line, which for odds is an outcome and not a failure.
+pub(crate) fn is_stop(fault: &Diagnostic) -> bool {
+    [REFUSED, TODO].contains(&fault.code)
+}

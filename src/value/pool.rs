@@ -147,3 +147,9 @@ fn faces_needed() -> Fault {
         "give each die's face, as in `rolling [3, 4]`",
     )
 }
+
+impl End {
+    pub fn opposite(self) -> End {
+        if self == End::Highest { End::Lowest } else { End::Highest }
+    }
+}

@@ -1,0 +1,256 @@
+//! The instructions. Rolls, draws and choices are explicit: `run` samples at them, and `odds` branches.
+
+use crate::check::{Note, Question, Slot, Stop};
+use crate::syntax::{Arithmetic, Comparison};
+use crate::value::{Op, Place, Test};
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(crate) type Register = u32;
+
+/// Each `target` is a position in the code.
+#[derive(Debug, Clone)]
+#[repr(u8)]
+pub(crate) enum Instruction {
+    Move {
+        to: Register,
+        from: Register,
+    },
+    Add {
+        to: Register,
+        left: Register,
+        right: Register,
+    },
+    Subtract {
+        to: Register,
+        left: Register,
+        right: Register,
+    },
+    Calculate {
+        op: Arithmetic,
+        to: Register,
+        left: Register,
+        right: Register,
+    },
+    /// Moves a word along a ladder with this many rungs.
+    Shift {
+        to: Register,
+        word: Register,
+        steps: Register,
+        rungs: u32,
+    },
+    Apply {
+        to: Register,
+        op: Box<Op>,
+        arguments: Box<[Register]>,
+    },
+    /// `is_pooled` says that the list's order will not matter.
+    Append {
+        is_pooled: bool,
+        list: Register,
+        item: Register,
+    },
+
+    Load {
+        to: Register,
+        slot: Slot,
+    },
+    Store {
+        slot: Slot,
+        from: Register,
+    },
+    LoadField {
+        to: Register,
+        slot: Slot,
+        unit: Register,
+    },
+    StoreField {
+        slot: Slot,
+        unit: Register,
+        from: Register,
+    },
+    /// The count claimed on a factor, for a list with this first argument.
+    Claimed {
+        to: Register,
+        slot: Slot,
+        subject: Register,
+    },
+    /// Starts a `rolling`.
+    Supply {
+        results: Register,
+    },
+    EndSupply,
+
+    Jump {
+        target: u32,
+    },
+    /// Jumps if the comparison holds.
+    Branch {
+        comparison: Comparison,
+        left: Register,
+        right: Register,
+        target: u32,
+    },
+    Switch {
+        position: Register,
+        targets: Box<[u32]>,
+    },
+    Call {
+        to: Register,
+        routine: u32,
+        arguments: Box<[Register]>,
+    },
+    Return {
+        value: Register,
+    },
+    Stop {
+        stop: Arc<Stop>,
+        arguments: Box<[Register]>,
+    },
+
+    /// Gives a pool, or with `is_total` just its total. A count, unless it is nothing, overrides the dice's own.
+    Roll {
+        is_total: bool,
+        to: Register,
+        dice: Register,
+        count: Register,
+    },
+    Reroll(Box<Reroll>),
+    /// Gives the pile and the card, as a list.
+    Draw {
+        place: Place,
+        to: Register,
+        pile: Register,
+        deck: Arc<str>,
+    },
+    Choose {
+        of_units: bool,
+        to: Register,
+        options: Register,
+        question: Register,
+    },
+    /// Does nothing, but tells `odds` that the loop after it is an `of`.
+    Repeat(Box<Repeat>),
+
+    Note {
+        note: Box<Note>,
+        arguments: Box<[Register]>,
+    },
+    Ask {
+        question: Question,
+        to: Register,
+        routine: u32,
+        arguments: Box<[Register]>,
+    },
+    Attempt {
+        to: Register,
+        routine: u32,
+        arguments: Box<[Register]>,
+    },
+}
+
+/// Rolls again those dice of a pool that fit the test.
+#[derive(Debug, Clone)]
+pub(crate) struct Reroll {
+    pub to: Register,
+    pub pool: Register,
+    pub dice: Register,
+    pub test: Test,
+    pub bounds: Vec<Register>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Repeat {
+    pub count: Register,
+    /// The code that puts one result in `item`.
+    pub body: Range<usize>,
+    pub item: Register,
+    /// Where the pool or its total goes, and the position at which it is there.
+    pub to: Register,
+    pub end: usize,
+    pub is_total: bool,
+}
+
+impl Instruction {
+    /// The register that it sets, whatever that held.
+    pub fn sets(&self) -> Option<Register> {
+        use Instruction::*;
+        match self {
+            Move { to, .. }
+            | Add { to, .. }
+            | Subtract { to, .. }
+            | Calculate { to, .. }
+            | Shift { to, .. }
+            | Apply { to, .. } => Some(*to),
+            Load { to, .. } | LoadField { to, .. } | Claimed { to, .. } | Call { to, .. } => {
+                Some(*to)
+            }
+            Roll { to, .. }
+            | Draw { to, .. }
+            | Choose { to, .. }
+            | Ask { to, .. }
+            | Attempt { to, .. } => Some(*to),
+            Reroll(reroll) => Some(reroll.to),
+            _ => None,
+        }
+    }
+
+    /// The registers that it reads.
+    pub fn reads(&self) -> smallvec::SmallVec<[Register; 4]> {
+        use Instruction::*;
+        let some = smallvec::SmallVec::from_slice;
+        match self {
+            Move { from: one, .. }
+            | Store { from: one, .. }
+            | LoadField { unit: one, .. }
+            | Claimed { subject: one, .. } => some(&[*one]),
+            Supply { results: one }
+            | Switch { position: one, .. }
+            | Return { value: one }
+            | Draw { pile: one, .. } => some(&[*one]),
+            Add { left, right, .. }
+            | Subtract { left, right, .. }
+            | Calculate { left, right, .. }
+            | Branch { left, right, .. } => some(&[*left, *right]),
+            Shift { word: a, steps: b, .. }
+            | Append { list: a, item: b, .. }
+            | StoreField { unit: a, from: b, .. } => some(&[*a, *b]),
+            Roll { dice: a, count: b, .. } | Choose { options: a, question: b, .. } => {
+                some(&[*a, *b])
+            }
+            Apply { arguments, .. }
+            | Call { arguments, .. }
+            | Stop { arguments, .. }
+            | Note { arguments, .. } => arguments[..].into(),
+            Ask { arguments, .. } | Attempt { arguments, .. } => arguments[..].into(),
+            Reroll(reroll) => [reroll.pool, reroll.dice]
+                .into_iter()
+                .chain(reroll.bounds.iter().copied())
+                .collect(),
+            Repeat(repeat) => some(&[repeat.count]),
+            Load { .. } | EndSupply | Jump { .. } => some(&[]),
+        }
+    }
+
+    /// Where it may jump to.
+    pub fn targets(&self) -> &[u32] {
+        match self {
+            Instruction::Jump { target } | Instruction::Branch { target, .. } => {
+                std::slice::from_ref(target)
+            }
+            Instruction::Switch { targets, .. } => targets,
+            _ => &[],
+        }
+    }
+
+    /// Whether the instruction after it may come next.
+    pub fn falls_through(&self) -> bool {
+        !matches!(
+            self,
+            Instruction::Jump { .. }
+                | Instruction::Switch { .. }
+                | Instruction::Return { .. }
+                | Instruction::Stop { .. }
+        )
+    }
+}

@@ -1,0 +1,118 @@
+//! Lowers `while`, `for` and `of`.
+
+use super::flow::Jumps;
+use super::lower::{Goal, Lowering, Sink, apply, assigned};
+use super::{Instruction, Register, Repeat};
+use crate::check::{Expr, Local, Node};
+use crate::source::Span;
+use crate::syntax::Comparison;
+use crate::value::{Op, Value};
+
+impl Lowering<'_> {
+    pub fn while_loop(&mut self, condition: &Expr, body: &Expr, goal: Goal) {
+        let (head, mut done) = (self.here(), Jumps::new());
+        self.program.loop_heads.grow_and_insert(head);
+        self.jump_if(condition, false, &mut done);
+        self.lower(body, Sink::Discard.into());
+        self.emit(Instruction::Jump { target: head as u32 }, condition.span);
+        self.land(done);
+        self.lower(&Expr::nothing(condition.span), goal);
+    }
+
+    pub fn for_loop(&mut self, local: Local, items: &Expr, body: &Expr) {
+        let (item, span) = (self.local(local), items.span);
+        let is_range = matches!(items.node, Node::Apply(Op::Range));
+        let counter = if is_range && !body.contains(&|node| assigned(node) == Some(local)) {
+            item
+        } else {
+            self.spare()
+        };
+        let (last, list) = (self.spare(), self.spare());
+        if is_range {
+            self.whole_end(&items.parts[0], counter);
+            self.whole_end(&items.parts[1], last);
+        } else {
+            self.lower(items, Sink::Register(list).into());
+            self.emit(apply(Op::Length, last, &[list]), span);
+            self.lower(&Expr::int(1, span), Sink::Register(counter).into());
+        }
+        self.count_up(counter, last, span, |lowering| {
+            if is_range {
+                lowering.deliver(counter, Sink::Register(item).into(), span);
+            } else {
+                lowering.emit(apply(Op::Index, item, &[list, counter]), span);
+            }
+            lowering.lower(body, Sink::Discard.into());
+        });
+    }
+
+    fn whole_end(&mut self, end: &Expr, to: Register) {
+        self.lower(end, Sink::Register(to).into());
+        if end.as_constant().and_then(Value::as_int).is_none() {
+            self.emit(apply(Op::AsWhole("each end of a range"), to, &[to]), end.span);
+        }
+    }
+
+    /// Repeats `body` while the counter, which goes up by one, has not passed `last`.
+    fn count_up(
+        &mut self,
+        counter: Register,
+        last: Register,
+        span: Span,
+        body: impl FnOnce(&mut Self),
+    ) {
+        let (one, skip) = (self.constant(&Value::Int(1)), self.here());
+        self.emit(
+            Instruction::Branch {
+                comparison: Comparison::Greater,
+                left: counter,
+                right: last,
+                target: 0,
+            },
+            span,
+        );
+        body(self);
+        self.emit(Instruction::Add { to: counter, left: counter, right: one }, span);
+        self.emit(
+            Instruction::Branch {
+                comparison: Comparison::AtMost,
+                left: counter,
+                right: last,
+                target: skip as u32 + 1,
+            },
+            span,
+        );
+        self.land(vec![skip]);
+    }
+
+    pub fn repeat(&mut self, count: &Expr, result: &Expr, goal: Goal, span: Span) {
+        let count = self.copy_of(count);
+        let [counter, item, to] = [(); 3].map(|()| self.spare());
+        let hint = self.here();
+        let mut repeat = Repeat { count, body: 0..0, item, to, end: 0, is_total: goal.is_total };
+        self.emit(Instruction::Repeat(Box::new(repeat.clone())), span);
+        let (one, empty) = (
+            self.constant(&Value::Int(1)),
+            self.constant(&if goal.is_total { Value::Int(0) } else { Value::list(Vec::new()) }),
+        );
+        self.emit(Instruction::Move { to: counter, from: one }, span);
+        self.emit(Instruction::Move { to, from: empty }, span);
+        self.count_up(counter, count, span, |lowering| {
+            repeat.body.start = lowering.here();
+            lowering.lower(result, Sink::Register(item).into());
+            repeat.body.end = lowering.here();
+            let gather = if goal.is_total {
+                Instruction::Add { to, left: to, right: item }
+            } else {
+                Instruction::Append { is_pooled: true, list: to, item }
+            };
+            lowering.emit(gather, span);
+        });
+        if !goal.is_total {
+            self.emit(apply(Op::Pool, to, &[to]), span);
+        }
+        self.program.code[hint] =
+            Instruction::Repeat(Box::new(Repeat { end: self.here(), ..repeat }));
+        self.deliver(to, goal.sink.into(), span);
+    }
+}

@@ -1,0 +1,286 @@
+//! Rolls, draws and decisions: from `rolling` if it has a value left, else from the player, else by chance.
+
+use super::given::{self, Rolled};
+use super::throw::{Fate, Throw};
+use super::{By, Event, GameNames, Generator, Host, Machine, NoTrace, Request, Tracer, Wanted};
+use crate::check::SUPPLY;
+use crate::program::{Instruction, Register, Reroll};
+use crate::value::{Counts, Dice, Die, Fault, Names, Pile, Place, Pool, Value, fault, mistyped};
+use indexmap::IndexSet;
+use std::sync::Arc;
+
+impl Machine<'_> {
+    #[inline(always)]
+    pub(super) fn roll<H: Host, T: Tracer>(
+        &mut self,
+        position: usize,
+        to: Register,
+        [dice, count]: [Register; 2],
+        is_total: bool,
+        host: &mut H,
+        tracer: &mut T,
+    ) -> Result<(), Fault> {
+        // The total of plain dice needs no pool. It takes the same numbers from the host as the long way.
+        if !T::IS_ON
+            && is_total
+            && !host.asks(Wanted::Roll)
+            && let (Value::Nothing, Value::Nothing, Value::Dice(dice)) =
+                (&self.game.slots[SUPPLY as usize], self.get(count), self.get(dice))
+            && let (Die::Sides(sides), &Value::Int(bonus @ -1_000_000..1_000_000), true) =
+                (&dice.die, &dice.bonus, dice.suffixes.is_empty())
+        {
+            let (count, sides) = (dice.count, *sides);
+            let total = (0..count).fold(bonus, |total, _| total + i64::from(host.below(sides)) + 1);
+            self.steps += count as usize;
+            self.set_int(to, total);
+            return Ok(());
+        }
+        let value = self.take_chance(position, host, tracer)?;
+        self.set(to, value);
+        Ok(())
+    }
+
+    /// Whether a `rolling` has values left.
+    pub fn has_supply(&self) -> bool {
+        !self.game.column(SUPPLY).is_empty()
+    }
+
+    /// The result of a roll, draw or decision that leaves nothing to chance: `rolling` gives it, or there is no choice.
+    pub fn take_certainty(&mut self, position: usize) -> Result<Value, Fault> {
+        self.take_chance(position, &mut Generator::seeded(0), &mut NoTrace)
+    }
+
+    #[inline(never)]
+    pub(super) fn take_chance<H: Host, T: Tracer>(
+        &mut self,
+        position: usize,
+        host: &mut H,
+        tracer: &mut T,
+    ) -> Result<Value, Fault> {
+        match &self.program.code[position] {
+            Instruction::Roll { is_total, dice, count, .. } => {
+                let (dice, count) = self.dice_of(*dice, *count)?;
+                let pool = self.throw(position, (&dice, count), false, host, tracer)?;
+                if *is_total { pool.total() } else { Ok(pool.into()) }
+            }
+            Instruction::Reroll(reroll) => {
+                let (standing, dice) = self.split(reroll)?;
+                let fresh = self.throw(position, (&dice, dice.count), true, host, tracer)?;
+                Ok(Pool::join(&[&standing, &fresh])?.into())
+            }
+            Instruction::Draw { place, pile, deck, .. } => {
+                let pile = self.copy(*pile);
+                let card = self.draw(pile.as_pile()?, deck, host, tracer)?;
+                Ok(Self::drawn(pile.as_pile()?, card, *place))
+            }
+            Instruction::Choose { of_units, options, question, .. } => {
+                match self.copy(*options).as_list()? {
+                    [] if *of_units => Ok(Value::Nothing),
+                    [] => Err(fault(
+                        "no-item",
+                        "there is nothing to choose from",
+                        "test `count(…) > 0` first",
+                    )),
+                    [only] => Ok(only.clone()),
+                    options => self.decide(options, &self.copy(*question), host, tracer),
+                }
+            }
+            _ => Err(mistyped()),
+        }
+    }
+
+    /// The dice that a roll names, and how many of them.
+    pub fn dice_of(&self, dice: Register, count: Register) -> Result<(Arc<Dice>, u32), Fault> {
+        match (self.get(dice), self.get(count)) {
+            (Value::Dice(dice), Value::Nothing) => Ok((dice.clone(), dice.count)),
+            (Value::Dice(dice), count) => Ok((dice.clone(), Dice::count_from(count)?)),
+            _ => Err(mistyped()),
+        }
+    }
+
+    /// The dice of a pool that stand, and fresh dice for the rest.
+    pub fn split(&self, reroll: &Reroll) -> Result<(Pool, Dice), Fault> {
+        let pool = self.get(reroll.pool).as_pool()?;
+        let stands = |(face, _): &&(Value, u32)| {
+            !reroll.test.takes(face, reroll.bounds.iter().map(|bound| self.get(*bound)))
+        };
+        let standing =
+            Pool::new(pool.faces()?.iter().filter(stands).cloned()).plus(pool.bonus())?;
+        let count = (pool.len()? - standing.len()?) as u32;
+        Ok((standing, Dice { count, ..Dice::one(self.get(reroll.dice).as_dice()?.die.clone()) }))
+    }
+
+    /// What a draw gives once its card is known.
+    pub fn drawn(pile: &Pile, card: usize, place: Place) -> Value {
+        Value::list(vec![
+            Value::Pile(Arc::new(pile.moved(card, Place::Left, place))),
+            Value::Card(pile.cards[card].clone()),
+        ])
+    }
+
+    fn throw<H: Host, T: Tracer>(
+        &mut self,
+        position: usize,
+        (dice, count): (&Dice, u32),
+        is_reroll: bool,
+        host: &mut H,
+        tracer: &mut T,
+    ) -> Result<Pool, Fault> {
+        if count == 0 {
+            return Pool::new([]).plus(&dice.bonus);
+        }
+        let request = |machine: &Self| {
+            let rule = &machine.program.routine_at(position).name;
+            let notation = Dice { count, bonus: Value::Int(0), ..dice.clone() };
+            let prompt = format!(
+                "{rule}{}{}{notation}?",
+                if rule.is_empty() { "" } else { ": " },
+                if is_reroll { "reroll " } else { "" }
+            );
+            let options: IndexSet<String> = dice
+                .die
+                .faces()
+                .take_while(|face| !face.is_number())
+                .map(|face| machine.names().show(&face))
+                .collect();
+            (prompt, options.into_iter().collect())
+        };
+        let (rolled, by) = match self.given(
+            Wanted::Roll,
+            &[],
+            request,
+            |given, names| given::roll(dice, count, given, names),
+            host,
+            tracer,
+        )? {
+            Some(rolled) => (rolled, By::Player),
+            None => (
+                Rolled::Faces(Throw::new(dice, count, &mut || {
+                    Ok(dice.die.face(host.below(dice.die.size())))
+                })?),
+                By::Chance,
+            ),
+        };
+        let faces: &[(Value, Fate)] =
+            if let Rolled::Faces(throw) = &rolled { &throw.0 } else { &[] };
+        self.spend(faces.len() * (1 + dice.suffixes.len()))?;
+        let pool = rolled.pool(dice, count).plus(&dice.bonus)?;
+        tracer.event(|| {
+            Event::roll(&Dice { count, ..dice.clone() }, faces, &pool, is_reroll, by, &self.names())
+        });
+        Ok(pool)
+    }
+
+    fn draw<H: Host, T: Tracer>(
+        &mut self,
+        pile: &Pile,
+        deck: &str,
+        host: &mut H,
+        tracer: &mut T,
+    ) -> Result<usize, Fault> {
+        let left = pile.left();
+        if left == 0 {
+            let help = format!(
+                "`shuffle({deck})` rebuilds it; a deck that `reshuffles` does so by itself"
+            );
+            return Err(fault("empty-deck", format!("`{deck}` has no cards left"), help));
+        }
+        self.spend(pile.counts.len() / 4)?;
+        let request = |machine: &Self| {
+            (format!("{deck}: which card?"), given::undrawn(pile, &machine.names()))
+        };
+        let given = self.given(
+            Wanted::Card,
+            &[],
+            request,
+            |given, names| given::card(pile, deck, given, names),
+            host,
+            tracer,
+        )?;
+        tracer.drawn_by(if given.is_some() { By::Player } else { By::Chance });
+        Ok(given.unwrap_or_else(|| {
+            let (pick, mut passed) = (host.below(left), 0);
+            let holds_pick = |counts: &Counts| {
+                passed += counts.left;
+                pick < passed
+            };
+            pile.counts.iter().position(holds_pick).unwrap_or_default()
+        }))
+    }
+
+    fn decide<H: Host, T: Tracer>(
+        &mut self,
+        options: &[Value],
+        question: &Value,
+        host: &mut H,
+        tracer: &mut T,
+    ) -> Result<Value, Fault> {
+        let request = |machine: &Self| {
+            (
+                machine.names().show(question),
+                options.iter().map(|option| machine.names().show(option)).collect(),
+            )
+        };
+        let given = self.given(
+            Wanted::Decision,
+            options,
+            request,
+            |given, names| given::option(options, given, names),
+            host,
+            tracer,
+        )?;
+        let (answer, by) = given.map_or_else(
+            || (&options[host.below(options.len() as u32) as usize], By::Chance),
+            |given| (&options[given], By::Player),
+        );
+        tracer.decided(by);
+        tracer.event(|| Event::Decision {
+            question: self.names().show(question),
+            answer: self.names().datum(answer),
+            by,
+        });
+        Ok(answer.clone())
+    }
+
+    /// The player's own result, if there is one. An impossible answer is asked for again.
+    fn given<R, H: Host, T: Tracer>(
+        &mut self,
+        wanted: Wanted,
+        values: &[Value],
+        request: impl Fn(&Self) -> (String, Vec<String>),
+        read: impl Fn(&Value, &GameNames) -> Result<R, Fault>,
+        host: &mut H,
+        tracer: &T,
+    ) -> Result<Option<R>, Fault> {
+        if let Value::List(results) = &mut self.game.slots[SUPPLY as usize] {
+            if !results.is_empty() {
+                self.steps += results.len() / 16;
+                let next = Arc::make_mut(results).remove(0);
+                return read(&next, &self.names()).map(Some);
+            }
+            if self.is_test {
+                let message = format!("`rolling` has no value left for \"{}\"", request(self).0);
+                return Err(fault(
+                    "missing-result",
+                    message,
+                    "give one value for each roll, card drawn and question asked",
+                ));
+            }
+        }
+        if !host.asks(wanted) {
+            return Ok(None);
+        }
+        let (prompt, options) = request(self);
+        let mut request = Request { wanted, prompt, options, complaint: None };
+        while let Some(answer) = host.ask(&request, tracer.events())? {
+            match read(&given::typed(&answer, wanted, &request.options, values), &self.names()) {
+                Ok(result) => return Ok(Some(result)),
+                Err(fault) => {
+                    request.complaint =
+                        Some(format!("{}: {}", fault.message, fault.help.unwrap_or_default()))
+                }
+            }
+        }
+        Ok(None)
+    }
+}

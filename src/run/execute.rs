@@ -1,0 +1,199 @@
+//! Runs a routine from start to end, with its calls.
+
+use super::machine::Caller;
+use super::{Flow, Host, Machine, REFUSED, Tracer};
+use crate::limits;
+use crate::program::{Instruction, Register, RoutineId};
+use crate::value::{Fault, Value};
+
+impl Machine<'_> {
+    /// After a failure the game is part changed, so keep a copy to go back to.
+    pub fn run<H: Host, T: Tracer>(
+        &mut self,
+        routine: RoutineId,
+        arguments: &[Value],
+        host: &mut H,
+        tracer: &mut T,
+    ) -> Result<Value, Fault> {
+        let first = self.program.routines[routine].first as usize;
+        self.registers[first..first + arguments.len()].clone_from_slice(arguments);
+        let (depth, put_by) = (self.callers.len(), self.put_by.len());
+        let mut position = self.program.routines[routine].code.start;
+        self.execute(&mut position, depth, host, tracer).map_err(|fault| {
+            let fault = self.place(fault, position);
+            self.callers.truncate(depth);
+            self.put_by.truncate(put_by);
+            fault
+        })
+    }
+
+    #[inline(always)]
+    fn execute<H: Host, T: Tracer>(
+        &mut self,
+        failed_at: &mut usize,
+        depth: usize,
+        host: &mut H,
+        tracer: &mut T,
+    ) -> Result<Value, Fault> {
+        let program = self.program;
+        let (code, mut position, mut steps) = (&program.code[..], *failed_at, 0);
+        macro_rules! attempt {
+            ($result:expr) => {
+                match $result {
+                    Ok(value) => value,
+                    Err(fault) => {
+                        *failed_at = position;
+                        return Err(fault);
+                    }
+                }
+            };
+        }
+        loop {
+            let instruction = &code[position];
+            steps += 1;
+            match attempt!(self.step(instruction)) {
+                Flow::Next => {}
+                Flow::Jump(target) => {
+                    if target <= position {
+                        attempt!(self.spend(std::mem::take(&mut steps)));
+                    }
+                    position = target;
+                    continue;
+                }
+                Flow::Outside => match instruction {
+                    Instruction::Call { to, routine, arguments } => {
+                        attempt!(self.spend(std::mem::take(&mut steps)));
+                        position = attempt!(self.enter(
+                            position,
+                            *to,
+                            *routine as usize,
+                            arguments,
+                            tracer
+                        ));
+                        continue;
+                    }
+                    Instruction::Return { value } if self.callers.len() == depth => {
+                        self.steps += steps;
+                        return Ok(self.copy(*value));
+                    }
+                    Instruction::Return { value } => position = self.leave(*value, tracer),
+                    Instruction::Roll { is_total, to, dice, count } => {
+                        attempt!(self.roll(position, *to, [*dice, *count], *is_total, host, tracer))
+                    }
+                    Instruction::Repeat(_) => {}
+                    _ => attempt!(self.rarely(position, host, tracer)),
+                },
+            }
+            position += 1;
+        }
+    }
+
+    /// Gives the position to go on from.
+    #[inline(always)]
+    fn enter<T: Tracer>(
+        &mut self,
+        position: usize,
+        to: Register,
+        routine: RoutineId,
+        arguments: &[Register],
+        tracer: &mut T,
+    ) -> Result<usize, Fault> {
+        let callee = &self.program.routines[routine];
+        limits::CALL_DEPTH.check(self.callers.len() + 1)?;
+        self.callers.push(Caller {
+            position: position as u32,
+            to,
+            routine: routine as u32,
+            is_recursive: callee.is_recursive,
+        });
+        if callee.is_recursive {
+            self.put_registers_by(routine, arguments);
+        } else {
+            (callee.first..)
+                .zip(arguments)
+                .for_each(|(parameter, argument)| self.set(parameter, self.copy(*argument)));
+        }
+        if T::IS_ON && callee.is_quiet {
+            tracer.hush(true);
+        }
+        Ok(callee.code.start)
+    }
+
+    #[inline(never)]
+    fn put_registers_by(&mut self, routine: RoutineId, arguments: &[Register]) {
+        let callee = &self.program.routines[routine];
+        let arguments: smallvec::SmallVec<[Value; 4]> =
+            arguments.iter().map(|argument| self.copy(*argument)).collect();
+        self.steps += callee.variables.len() / 2;
+        self.put_by.extend(
+            callee
+                .variables
+                .iter()
+                .map(|variable| std::mem::take(&mut self.registers[*variable as usize])),
+        );
+        (callee.first..)
+            .zip(arguments)
+            .for_each(|(parameter, argument)| self.set(parameter, argument));
+    }
+
+    /// Gives the position of the call.
+    #[inline(always)]
+    fn leave<T: Tracer>(&mut self, value: Register, tracer: &mut T) -> usize {
+        let (value, caller) = (self.copy(value), self.callers.pop().unwrap_or_default());
+        if caller.is_recursive {
+            let variables = &self.program.routines[caller.routine as usize].variables;
+            let saved = self.put_by.drain(self.put_by.len() - variables.len()..);
+            variables
+                .iter()
+                .zip(saved)
+                .for_each(|(variable, value)| self.registers[*variable as usize] = value);
+        }
+        if T::IS_ON && self.program.routines[caller.routine as usize].is_quiet {
+            tracer.hush(false);
+        }
+        self.set(caller.to, value);
+        caller.position as usize
+    }
+
+    #[inline(never)]
+    fn rarely<H: Host, T: Tracer>(
+        &mut self,
+        position: usize,
+        host: &mut H,
+        tracer: &mut T,
+    ) -> Result<(), Fault> {
+        let instruction = &self.program.code[position];
+        let values = |machine: &Self, arguments: &[Register]| {
+            arguments.iter().map(|argument| machine.copy(*argument)).collect::<Vec<_>>()
+        };
+        let value = match instruction {
+            Instruction::Note { note, arguments } => {
+                tracer.note(note, &values(self, arguments), &self.names());
+                return Ok(());
+            }
+            Instruction::Ask { question, routine, arguments, .. } => {
+                host.odds(*question, self, *routine as usize, &values(self, arguments))?
+            }
+            Instruction::Attempt { routine, arguments, .. } => {
+                let before = self.game.clone();
+                let outcome = self.run(
+                    *routine as usize,
+                    &values(self, arguments),
+                    host,
+                    &mut super::NoTrace,
+                );
+                self.game = before;
+                match outcome {
+                    Ok(_) => Value::Nothing,
+                    Err(fault) if fault.code == REFUSED => Value::text(fault.message),
+                    Err(fault) => return Err(fault),
+                }
+            }
+            _ => self.take_chance(position, host, tracer)?,
+        };
+        if let Some(to) = instruction.sets() {
+            self.set(to, value);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,39 @@
+//! The source of the program's own dice.
+
+use super::Host;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+/// A named, portable generator: a seed gives the same dice on every platform.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Generator(Xoshiro256PlusPlus);
+
+impl Generator {
+    pub const NAME: &str = "xoshiro256++";
+
+    pub fn seeded(seed: u64) -> Generator {
+        Generator(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// A generator whose dice will never meet this one's.
+    pub fn split(&mut self) -> Generator {
+        let own = self.clone();
+        self.0.jump();
+        own
+    }
+}
+
+impl Host for Generator {
+    /// Lemire's method, written out because rand's own range sampling may change between releases.
+    #[inline(always)]
+    fn below(&mut self, bound: u32) -> u32 {
+        let bound = u64::from(bound);
+        loop {
+            let scaled = u128::from(self.0.next_u64()) * u128::from(bound);
+            if scaled as u64 >= bound || scaled as u64 >= bound.wrapping_neg() % bound {
+                return (scaled >> 64) as u32;
+            }
+        }
+    }
+}

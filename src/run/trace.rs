@@ -1,0 +1,134 @@
+//! What happened in a line, as data.
+
+use super::{Fate, GameNames};
+use crate::syntax::Origin;
+use crate::value::{Datum, Dice, Names, Pool, Value};
+
+/// The most faces of one roll that a trace keeps.
+const MOST_FACES: usize = 200;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum By {
+    #[default]
+    Chance,
+    Player,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Event {
+    Roll {
+        /// The notation, with any bonus.
+        dice: String,
+        /// In the order that they fell. Empty if the player gave only a total.
+        faces: Vec<(Datum, Fate)>,
+        /// How many more faces there were.
+        unshown: usize,
+        /// With the bonus. Dice without number faces have none.
+        total: Option<Datum>,
+        /// The named figures that it was measured against, as in "target 6".
+        against: Vec<(String, Datum)>,
+        /// Whether it is the second roll of a `reroll`.
+        is_reroll: bool,
+        by: By,
+    },
+    /// `amount` already allows for `count`. `subject` is the list's first argument, if that names someone.
+    Modifier {
+        reason: String,
+        amount: Datum,
+        multiplies: bool,
+        count: Datum,
+        subject: Option<String>,
+        origin: Origin,
+    },
+    /// `row` is the row's key as it is written.
+    Row {
+        table: String,
+        key: Datum,
+        row: String,
+        column: Option<Column>,
+        note: Option<String>,
+        origin: Origin,
+    },
+    /// `verb` is "drew", "took", "played", "discarded" or "put back". `deck` includes any arguments.
+    Card {
+        deck: String,
+        verb: &'static str,
+        card: Datum,
+        note: Option<String>,
+        left: u32,
+        by: By,
+        origin: Origin,
+    },
+    Shuffle {
+        deck: String,
+        cards: u32,
+    },
+    Decision {
+        question: String,
+        answer: Datum,
+        by: By,
+    },
+    Shift {
+        from: Datum,
+        steps: Datum,
+        to: Datum,
+    },
+    /// `what` is such as "turn", "low_ammo(Red)" or "Old Guard strength".
+    /// `wanted` is the value that it would have had, if the end of its range stopped it.
+    Change {
+        what: String,
+        from: Datum,
+        to: Datum,
+        wanted: Option<Datum>,
+    },
+    Say(String),
+    Added {
+        id: String,
+        name: String,
+    },
+    /// A declaration that is assumed, or changed by a house rule. Each comes once a line.
+    Origin {
+        name: String,
+        origin: Origin,
+    },
+    UnusedClaim {
+        factor: String,
+        target: Option<String>,
+    },
+    /// This many more events were left out.
+    More(usize),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Column {
+    pub key: Datum,
+    /// The heading of the column that was used.
+    pub heading: String,
+    /// The heading that took the key, if a shift moved on from it.
+    pub shifted_from: Option<String>,
+}
+
+impl Event {
+    pub(super) fn roll(
+        dice: &Dice,
+        faces: &[(Value, Fate)],
+        pool: &Pool,
+        is_reroll: bool,
+        by: By,
+        names: &GameNames,
+    ) -> Event {
+        Event::Roll {
+            dice: dice.to_string(),
+            faces: faces
+                .iter()
+                .take(MOST_FACES)
+                .map(|(face, fate)| (names.datum(face), *fate))
+                .collect(),
+            unshown: faces.len().saturating_sub(MOST_FACES),
+            total: pool.total().ok().map(|total| names.datum(&total)),
+            against: Vec::new(),
+            is_reroll,
+            by,
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! Turns a running program's notes into events, keeping only what tells a player something.
+
+use super::machine::is_claim_for;
+use super::{By, Column, Event, GameNames};
+use crate::check::{DefinitionId, Detail, Note, Slot};
+use crate::syntax::{self, Origin};
+use crate::value::{Datum, Names, Value};
+use std::sync::Arc;
+
+/// The most events that one line's trace keeps.
+const MOST_EVENTS: usize = 1_000;
+/// The trace leaves out a value that is heavier than this, such as a very long list.
+const MOST_WEIGHT: usize = 2_000;
+
+/// `run` is generic over this, so that a run without a trace pays nothing for one.
+pub(crate) trait Tracer {
+    const IS_ON: bool = false;
+
+    fn event(&mut self, _event: impl FnOnce() -> Event) {}
+    fn note(&mut self, _note: &Note, _values: &[Value], _names: &GameNames) {}
+    fn drawn_by(&mut self, _by: By) {}
+    fn decided(&mut self, _by: By) {}
+    /// Starts or ends a stretch in which only assumed and changed declarations are noted.
+    fn hush(&mut self, _starts: bool) {}
+    fn events(&self) -> &[Event] {
+        &[]
+    }
+}
+
+pub(crate) struct NoTrace;
+
+impl Tracer for NoTrace {}
+
+#[derive(Debug, Default)]
+pub(crate) struct Trace {
+    events: Vec<Event>,
+    left_out: usize,
+    hushed: usize,
+    drawn_by: By,
+    marked: rustc_hash::FxHashSet<DefinitionId>,
+    claims: Vec<OpenClaim>,
+}
+
+#[derive(Debug)]
+struct OpenClaim {
+    slot: Slot,
+    factor: Arc<str>,
+    target: Value,
+    is_used: bool,
+}
+
+impl Tracer for Trace {
+    const IS_ON: bool = true;
+
+    fn event(&mut self, event: impl FnOnce() -> Event) {
+        match self.events.len() {
+            _ if self.hushed > 0 => {}
+            MOST_EVENTS.. => self.left_out += 1,
+            _ => self.events.push(event()),
+        }
+    }
+
+    fn note(&mut self, note: &Note, values: &[Value], names: &GameNames) {
+        let model = names.model;
+        match (note, values) {
+            (Note::Origin(id), _) if self.marked.insert(*id) => {
+                self.events.push(Event::Origin {
+                    name: model.definitions[*id].name.clone(),
+                    origin: model.origin(*id).clone(),
+                });
+            }
+            (Note::Modifier(row), [amount, count, subject]) => {
+                self.modifier(*row, amount, count, subject, names)
+            }
+            (Note::Row(id), [key, Value::Int(row), column @ ..]) => {
+                self.row(*id, key, *row as usize, column, names)
+            }
+            (Note::Card(id, verb), [Value::Card(card), arguments, Value::Pile(pile)]) => {
+                let by = std::mem::take(&mut self.drawn_by);
+                let rows = if let syntax::Body::Deck(deck) = &model.declaration(*id).body {
+                    &deck.rows[..]
+                } else {
+                    &[]
+                };
+                let row = card.row.and_then(|row| rows.get(row as usize));
+                let (note, origin) = row.map_or((None, Origin::default()), |row| {
+                    (row.note.clone(), row.origin.clone())
+                });
+                let deck = owned_name(&model.definitions[*id].name, arguments, names);
+                self.event(|| Event::Card {
+                    deck,
+                    verb,
+                    card: names.datum(&card.value),
+                    note,
+                    left: pile.left(),
+                    by,
+                    origin,
+                });
+            }
+            (Note::Shuffle(id), [arguments, Value::Pile(pile)]) => {
+                self.event(|| Event::Shuffle {
+                    deck: owned_name(&model.definitions[*id].name, arguments, names),
+                    cards: pile.left(),
+                });
+            }
+            (Note::Change { name, is_local }, [owner, from, to, wanted])
+                if to != wanted || (from != to && !is_local) =>
+            {
+                let shown = |value: &Value| {
+                    if value.weight() > MOST_WEIGHT {
+                        Datum::Text("…".into())
+                    } else {
+                        names.datum(value)
+                    }
+                };
+                self.event(|| Event::Change {
+                    what: owned_name(name, owner, names),
+                    from: shown(from),
+                    to: shown(to),
+                    wanted: (to != wanted).then(|| shown(wanted)),
+                });
+            }
+            (Note::Shift, [from, steps, to]) if *steps != Value::Int(0) => {
+                self.event(|| Event::Shift {
+                    from: names.datum(from),
+                    steps: names.datum(steps),
+                    to: names.datum(to),
+                });
+            }
+            (Note::Against(label), [.., figure])
+                if figure.is_number() && self.left_out == 0 && self.hushed == 0 =>
+            {
+                if let Some(Event::Roll { against, total, .. }) = self.events.last_mut() {
+                    let figure = (label.to_string(), names.datum(figure));
+                    let is_new = total.as_ref().is_some()
+                        && against.len() < 3
+                        && against.iter().all(|(shown, _)| *shown != figure.0);
+                    against.extend(is_new.then_some(figure));
+                }
+            }
+            (Note::Say, [text]) => self.event(|| Event::Say(names.show(text))),
+            (Note::Added, [Value::Unit { kind, index }]) => {
+                let (id, name) = names.unit(*kind, *index);
+                self.event(|| Event::Added { id: id.to_owned(), name: name.to_owned() });
+            }
+            (Note::Claim(slot, factor), [count, target]) => {
+                self.claims.push(OpenClaim {
+                    slot: *slot,
+                    factor: factor.clone(),
+                    target: target.clone(),
+                    is_used: *count == Value::Int(0),
+                });
+            }
+            (Note::ClaimsEnd(count), _) => {
+                for claim in self
+                    .claims
+                    .split_off(self.claims.len().saturating_sub(*count))
+                    .into_iter()
+                    .filter(|claim| !claim.is_used)
+                {
+                    let target =
+                        (claim.target != Value::Nothing).then(|| names.show(&claim.target));
+                    self.event(|| Event::UnusedClaim { factor: claim.factor.to_string(), target });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn drawn_by(&mut self, by: By) {
+        self.drawn_by = by;
+    }
+
+    fn hush(&mut self, starts: bool) {
+        self.hushed = if starts { self.hushed + 1 } else { self.hushed.saturating_sub(1) };
+    }
+
+    fn events(&self) -> &[Event] {
+        &self.events
+    }
+}
+
+impl Trace {
+    pub fn finish(mut self) -> Vec<Event> {
+        self.events.extend((self.left_out > 0).then_some(Event::More(self.left_out)));
+        self.events
+    }
+
+    fn modifier(
+        &mut self,
+        row: usize,
+        amount: &Value,
+        count: &Value,
+        subject: &Value,
+        names: &GameNames,
+    ) {
+        let factor = &names.model.factors[row];
+        let applies = |claim: &&mut OpenClaim| {
+            Some(claim.slot) == factor.slot
+                && (claim.target == Value::Nothing || is_claim_for(&claim.target, subject))
+        };
+        if let Some(claim) = self.claims.iter_mut().rev().find(applies) {
+            claim.is_used = true;
+        }
+        if *amount == Value::Int(factor.multiplies.into()) && factor.slot.is_none() {
+            return;
+        }
+        self.event(|| Event::Modifier {
+            reason: factor.reason.clone().unwrap_or_else(|| factor.name.replace('_', " ")),
+            amount: names.datum(amount),
+            multiplies: factor.multiplies,
+            count: names.datum(count),
+            subject: matches!(subject, Value::Unit { .. } | Value::List(_))
+                .then(|| names.show(subject)),
+            origin: factor.origin.clone(),
+        });
+    }
+
+    fn row(
+        &mut self,
+        id: DefinitionId,
+        key: &Value,
+        row: usize,
+        column: &[Value],
+        names: &GameNames,
+    ) {
+        let definition = &names.model.definitions[id];
+        let Detail::Table(Some(table)) = &definition.detail else { return };
+        let row = &table.rows[row];
+        self.event(|| {
+            let column = if let [key, Value::Int(found), Value::Int(used)] = column {
+                let heading = |column: i64| table.columns[column as usize].clone();
+                Some(Column {
+                    key: names.datum(key),
+                    heading: heading(*used),
+                    shifted_from: (found != used).then(|| heading(*found)),
+                })
+            } else {
+                None
+            };
+            Event::Row {
+                table: definition.name.clone(),
+                key: names.datum(key),
+                row: row.label.clone(),
+                column,
+                note: row.note.clone(),
+                origin: row.origin.clone(),
+            }
+        });
+    }
+}
+
+/// "Old Guard strength" for a unit's field, and "low_ammo(Red)" for what has arguments.
+fn owned_name(name: &str, owner: &Value, names: &GameNames) -> String {
+    match owner {
+        Value::Unit { .. } => format!("{} {name}", names.show(owner)),
+        Value::List(arguments) if !arguments.is_empty() => format!("{name}({})", names.show(owner)),
+        _ => name.to_owned(),
+    }
+}
