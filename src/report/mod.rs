@@ -1,6 +1,7 @@
 //! Results and faults, in the forms that people and programs read.
 
 mod diagnostic;
+pub(crate) mod grid;
 mod plain;
 pub(crate) mod style;
 
