@@ -42,6 +42,11 @@ pub(crate) const ITEMS: Limit = limit(1_000_000, "items in a list", "use a short
 pub(crate) const NUMBER_BITS: Limit =
     limit(65_536, "bits in a number", "keep the figures smaller, or round them along the way");
 pub(crate) const TEXT_BYTES: Limit = limit(MIB, "bytes in one text", "use a shorter text");
+pub(crate) const OUTCOMES: Limit = limit(
+    2_000_000,
+    "different outcomes in one `sim`",
+    "ask for something coarser, such as a total or a count",
+);
 pub(crate) const STEPS: Limit = limit(
     10_000_000,
     "steps in one line",

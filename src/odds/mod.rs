@@ -1,9 +1,27 @@
 //! Every outcome of a program, with exact weights, or counted by simulation.
 
-use crate::check::{Line, Model, Question};
-use crate::program::RoutineId;
-use crate::run::{Game, Machine};
-use crate::value::{Datum, Fault, Value, mistyped};
+mod budget;
+mod chain;
+mod engine;
+mod exact;
+mod fork;
+mod outcome;
+mod plan;
+mod reach;
+mod scope;
+mod simulate;
+mod states;
+mod sweep;
+mod totals;
+mod unrolled;
+mod views;
+mod walk;
+mod weights;
+
+pub(crate) use exact::{answer, odds, row_chances};
+pub(crate) use simulate::simulate;
+
+use crate::value::Datum;
 use dashu_ratio::RBig;
 
 /// How a line can end.
@@ -43,48 +61,4 @@ pub(crate) struct Effort<'a> {
     pub times: u32,
     /// Polled often. An interrupted line fails with the code `cancelled`.
     pub is_interrupted: &'a (dyn Fn() -> bool + Sync),
-}
-
-/// The exact odds of a line that was checked as a question. Past the budget it fails with the code `odds-budget`.
-pub(crate) fn odds(
-    _model: &Model,
-    _line: &Line,
-    _game: &Game,
-    _effort: Effort,
-) -> Result<Odds, Fault> {
-    Err(mistyped())
-}
-
-/// The exact chance of each of a table's rows, in order, if it needs no arguments.
-pub(crate) fn row_chances(
-    _model: &Model,
-    _table: crate::check::DefinitionId,
-    _game: &Game,
-    _effort: Effort,
-) -> Option<Vec<RBig>> {
-    None
-}
-
-/// What [`Host::odds`](crate::run::Host::odds) gives.
-pub(crate) fn answer(
-    _question: Question,
-    _machine: &Machine,
-    _routine: RoutineId,
-    _arguments: &[Value],
-    _effort: Effort,
-) -> Result<Value, Fault> {
-    Err(mistyped())
-}
-
-/// Rolls a line `trials` times on all cores. `progress` is told of each batch of trials that is done.
-pub(crate) fn simulate(
-    _model: &Model,
-    _line: &Line,
-    _game: &Game,
-    _trials: u64,
-    _seed: u64,
-    _effort: Effort,
-    _progress: &(dyn Fn(u64) + Sync),
-) -> Result<Counts, Fault> {
-    Err(mistyped())
 }

@@ -143,6 +143,14 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
+    pub fn put(&mut self, register: Register, value: &Value) {
+        match value {
+            Value::Int(int) => self.set_int(register, *int),
+            other => self.set(register, other.clone()),
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn set_int(&mut self, register: Register, int: i64) {
         match &mut self.registers[register as usize] {
             Value::Int(old) => *old = int,

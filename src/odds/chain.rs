@@ -1,0 +1,259 @@
+//! A Markov chain over states, solved exactly, one strongly connected component at a time.
+
+use super::budget::{Budget, words};
+use super::weights::{Bases, Factors, Weights, reduce};
+use crate::value::Fault;
+use dashu_base::Gcd;
+use dashu_int::UBig;
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+pub(super) type State = u32;
+
+/// The state in which a loop that never ends is left.
+pub(super) const ENDLESS: State = 0;
+pub(super) const START: State = 1;
+
+/// A state with no row is an ending, or has not been followed.
+#[derive(Default)]
+pub(super) struct Chain {
+    rows: Vec<Option<Row>>,
+    targets: Vec<State>,
+}
+
+#[derive(Clone)]
+struct Row {
+    /// Where its targets start, one for each weight.
+    first: usize,
+    weights: Rc<Weights>,
+}
+
+impl Chain {
+    pub fn set_row(&mut self, state: State, targets: &[State], weights: Rc<Weights>) {
+        self.rows.resize(self.rows.len().max(state as usize + 1), None);
+        self.rows[state as usize] = Some(Row { first: self.targets.len(), weights });
+        self.targets.extend_from_slice(targets);
+    }
+
+    /// Forgets the rows from `state` on.
+    pub fn cut(&mut self, state: State) {
+        self.rows.truncate(state as usize);
+    }
+
+    fn row(&self, state: State) -> Option<(&[State], &Weights)> {
+        let row = self.rows.get(state as usize)?.as_ref()?;
+        Some((&self.targets[row.first..][..row.weights.each.len()], &row.weights))
+    }
+
+    fn targets(&self, state: State) -> &[State] {
+        self.row(state).map_or(&[], |(targets, _)| targets)
+    }
+
+    /// At least the chance of never reaching an ending by the rows so far.
+    pub fn open_chance(
+        &self,
+        states: usize,
+        is_ending: impl Fn(State) -> bool,
+        enough: f64,
+        budget: &mut Budget,
+    ) -> Result<f64, Fault> {
+        const MOST_SWEEPS: usize = 300;
+        let mut chances = vec![0.0; self.targets.len()];
+        for row in self.rows.iter().flatten() {
+            chances[row.first..]
+                .iter_mut()
+                .zip(&row.weights.each)
+                .for_each(|(chance, weight)| *chance = row.weights.roughly(weight));
+        }
+        budget.spend(8 * chances.len())?;
+        let mut mass = vec![0.0; states];
+        mass[START as usize] = 1.0;
+        let mut open = 1.0;
+        for _ in 0..MOST_SWEEPS {
+            budget.spend(chances.len() / 2 + states)?;
+            for (state, row) in
+                self.rows.iter().enumerate().filter_map(|(state, row)| Some((state, row.as_ref()?)))
+            {
+                let here = std::mem::take(&mut mass[state]);
+                let edges = self.targets[row.first..]
+                    .iter()
+                    .zip(&chances[row.first..])
+                    .take(row.weights.each.len());
+                edges.for_each(|(target, chance)| mass[*target as usize] += here * chance);
+            }
+            let unfinished = |from: usize| {
+                (from..states)
+                    .filter(|state| !is_ending(*state as State))
+                    .map(|state| mass[state])
+                    .sum::<f64>()
+            };
+            open = unfinished(0);
+            if open < enough || unfinished(self.rows.len()) >= enough {
+                break;
+            }
+        }
+        Ok(open)
+    }
+
+    /// The weight with which each state is the last, their common denominator, and its factors.
+    pub fn solve(
+        mut self,
+        states: usize,
+        is_loop_head: impl Fn(State) -> bool,
+        bases: &mut Bases,
+        budget: &mut Budget,
+    ) -> Result<(Vec<UBig>, UBig, Factors), Fault> {
+        let (mut order, components) = self.components(states);
+        for component in components {
+            let members = &mut order[component];
+            // The heads of loops go last: the states between them cost little to eliminate.
+            members.sort_unstable_by_key(|state| (is_loop_head(*state), Reverse(*state)));
+            self.eliminate(members, bases, budget)?;
+            members.reverse();
+        }
+        order.reverse();
+
+        // One denominator that every path's divides, so that each step is whole-number arithmetic.
+        let mut needs: Vec<Option<Factors>> = vec![None; states];
+        let mut common = Factors::default();
+        needs[START as usize] = Some(Factors::default());
+        for &state in &order {
+            let (Some(mut need), Some((targets, weights))) =
+                (needs[state as usize].take(), self.row(state))
+            else {
+                continue;
+            };
+            need.times(&weights.factors);
+            common.cover(&need);
+            budget.spend(targets.len() * (1 + need.len() / 2))?;
+            let onward = targets
+                .chunk_by(State::eq)
+                .map(|run| run[0])
+                .filter(|target| self.row(*target).is_some());
+            onward.for_each(|target| needs[target as usize].get_or_insert_default().cover(&need));
+        }
+        let size = 24 + bases.bits(&common) / 8;
+        budget.hold(size)?;
+        let denominator = bases.product(&common);
+
+        let mut mass = vec![UBig::ZERO; states];
+        mass[START as usize] = denominator.clone();
+        for state in order {
+            let Some((targets, weights)) =
+                self.row(state).filter(|_| !mass[state as usize].is_zero())
+            else {
+                continue;
+            };
+            let share = std::mem::take(&mut mass[state as usize]) / &weights.total;
+            budget.bytes -= size;
+            let mut each = weights.each.iter();
+            for run in targets.chunk_by(State::eq) {
+                budget.multiply(1, &share, &weights.total)?;
+                let part = match run {
+                    [_] => &share * each.next().unwrap_or(&UBig::ZERO),
+                    _ => &share * each.by_ref().take(run.len()).sum::<UBig>(),
+                };
+                match &mut mass[run[0] as usize] {
+                    fresh if fresh.is_zero() => *fresh = budget.hold(size).map(|()| part)?,
+                    held => *held += part,
+                }
+            }
+            budget.spend(targets.len() * (1 + words(&weights.total) / 8))?;
+        }
+        Ok((mass, denominator, common))
+    }
+
+    /// Tarjan's method. Gives the states with rows, each after all that it leads to outside its own
+    /// component, and the place of each component that has a cycle.
+    fn components(&self, states: usize) -> (Vec<State>, Vec<std::ops::Range<usize>>) {
+        const DONE: u32 = u32::MAX;
+        let (mut order, mut cyclic) = (Vec::new(), Vec::new());
+        // Each state's depth in `open`, from 1, or the least depth that it is known to reach.
+        let (mut lowest, mut open, mut path) =
+            (vec![0u32; states], vec![START], vec![(START, 1u32, self.targets(START).iter())]);
+        lowest[START as usize] = 1;
+        while let Some((state, depth, rest)) = path.last_mut() {
+            let (state, depth) = (*state as usize, *depth);
+            let reached = match rest.next() {
+                Some(&target) if self.row(target).is_none() => continue,
+                Some(&target) if lowest[target as usize] == 0 => {
+                    open.push(target);
+                    lowest[target as usize] = open.len() as u32;
+                    path.push((target, open.len() as u32, self.targets(target).iter()));
+                    continue;
+                }
+                Some(&target) => lowest[target as usize],
+                None => {
+                    path.pop();
+                    if lowest[state] == depth {
+                        let start = order.len();
+                        order.extend(
+                            open.drain(depth as usize - 1..)
+                                .inspect(|member| lowest[*member as usize] = DONE),
+                        );
+                        let has_cycle = order.len() > start + 1
+                            || self.targets(state as State).contains(&(state as State));
+                        cyclic.extend(has_cycle.then_some(start..order.len()));
+                    }
+                    lowest[state]
+                }
+            };
+            if let Some((state, ..)) = path.last() {
+                lowest[*state as usize] = lowest[*state as usize].min(reached);
+            }
+        }
+        (order, cyclic)
+    }
+
+    /// Rewrites each member's row to lead only to later members and out of the component.
+    fn eliminate(
+        &mut self,
+        members: &[State],
+        bases: &mut Bases,
+        budget: &mut Budget,
+    ) -> Result<(), Fault> {
+        let rank: rustc_hash::FxHashMap<State, usize> = members.iter().copied().zip(0..).collect();
+        for (own_rank, &state) in members.iter().enumerate() {
+            let Some((targets, weights)) = self.row(state) else { continue };
+            let is_earlier =
+                |target: &State| rank.get(target).filter(|rank| **rank < own_rank).copied();
+            if !targets.iter().any(|target| *target == state || is_earlier(target).is_some()) {
+                continue;
+            }
+            let mut row: indexmap::IndexMap<State, UBig, rustc_hash::FxBuildHasher> =
+                Default::default();
+            targets
+                .iter()
+                .zip(&weights.each)
+                .for_each(|(target, weight)| *row.entry(*target).or_default() += weight);
+            let (mut total, mut reduced_size) = (weights.total.clone(), words(&weights.total));
+            while let Some(earliest) = row.keys().filter_map(is_earlier).min() {
+                let (through, weight) =
+                    (members[earliest], row.swap_remove(&members[earliest]).unwrap_or_default());
+                let Some((onward, next)) = self.row(through) else { continue };
+                let common = (&weight).gcd(&next.total);
+                let (weight, scale) = (weight / &common, &next.total / &common);
+                budget.multiply(4 + row.len() + onward.len(), &total, &next.total)?;
+                row.values_mut().chain([&mut total]).for_each(|own| *own *= &scale);
+                onward
+                    .iter()
+                    .zip(&next.each)
+                    .for_each(|(target, next)| *row.entry(*target).or_default() += &weight * next);
+                if words(&total) > 2 * reduced_size + 4 {
+                    budget.multiply(20 + 2 * row.len(), &total, &total)?;
+                    reduce(row.values_mut(), &mut total);
+                    reduced_size = words(&total);
+                }
+            }
+            total -= row.swap_remove(&state).unwrap_or_default();
+            if total.is_zero() {
+                (row, total) = ([(ENDLESS, UBig::ONE)].into_iter().collect(), UBig::ONE);
+            }
+            budget.multiply(20 + 2 * row.len(), &total, &total)?;
+            budget.hold(row.len() * (32 + 8 * words(&total)))?;
+            let (targets, each): (Vec<State>, Vec<UBig>) = row.into_iter().unzip();
+            self.set_row(state, &targets, Rc::new(bases.weights(each, total, &Factors::default())));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,292 @@
+//! Carries a program's states forward, merging equal ones, and solves the chain that they form.
+
+use super::Effort;
+use super::budget::{Budget, OVER_BUDGET};
+use super::chain::{Chain, ENDLESS, START, State};
+use super::fork::Pools;
+use super::plan::{self, Plan, Wanted};
+use super::reach::Reaches;
+use super::scope::{Places, Scope};
+use super::states::States;
+use super::views::Views;
+use super::weights::{Bases, Factors, Spread};
+use crate::program::RoutineId;
+use crate::run::Machine;
+use crate::value::{Fault, Value};
+use dashu_base::BitTest;
+use dashu_int::UBig;
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+/// The tags of states that are not positions in the code.
+pub(super) const FINISHED: u32 = u32::MAX;
+pub(super) const STOPPED: u32 = u32::MAX - 1;
+/// The start has a tag of its own, as it is never a place to merge.
+const STARTING: u32 = u32::MAX - 2;
+
+/// The work spent on finding the end of something whose remainder is already too small to matter.
+pub(super) const GRACE: usize = 3_000_000;
+
+pub(super) struct Engine<'a> {
+    pub machine: Machine<'a>,
+    pub budget: Budget<'a>,
+    pub reaches: Reaches,
+    pub bases: Bases,
+    pub pools: Pools,
+    pub may_hold_pool: FixedBitSet,
+    pub plans: FxHashMap<(RoutineId, Wanted), Rc<Plan>>,
+    pub routine_scopes: FxHashMap<(RoutineId, Wanted), Rc<Scope>>,
+    pub scopes: usize,
+    /// What has no end is followed until less than this is left.
+    pub tolerance: f64,
+    /// How many more calls may be made inside this one.
+    pub room: usize,
+    /// Whether a call was left unresolved for lack of room.
+    pub was_cut: bool,
+    pub guessed: bool,
+    /// Each scope with its inputs, and its outcomes. Those cut short hold only for the same room.
+    asked: States,
+    answers: Vec<Option<Rc<Spread>>>,
+    cut_answers: FxHashMap<(u32, usize), Rc<Spread>>,
+    /// The scopes that have been seen to have no end.
+    endless: FxHashSet<usize>,
+}
+
+/// One scope being solved for one set of inputs.
+pub(super) struct Search<'s> {
+    pub scope: &'s Scope,
+    /// The number of the views with which the routine's result is read.
+    pub returned: usize,
+    pub states: States,
+    pub has_loop: bool,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(machine: Machine<'a>, effort: Effort<'a>) -> Self {
+        Engine {
+            reaches: Reaches::new(machine.program, machine.model),
+            may_hold_pool: plan::may_hold_pool(machine.program),
+            machine,
+            budget: Budget::new(effort),
+            bases: Bases::default(),
+            pools: Pools::default(),
+            plans: FxHashMap::default(),
+            routine_scopes: FxHashMap::default(),
+            scopes: 0,
+            tolerance: 1e-14,
+            room: 0,
+            was_cut: false,
+            guessed: false,
+            asked: States::default(),
+            answers: Vec::new(),
+            cut_answers: FxHashMap::default(),
+            endless: FxHashSet::default(),
+        }
+    }
+
+    /// Forgets what was followed only as far as the old tolerance.
+    pub fn tighten(&mut self) {
+        self.tolerance *= 1e-6;
+        self.answers.fill(None);
+        self.cut_answers.clear();
+        self.pools.forget();
+    }
+
+    pub fn values<'m>(
+        machine: &'m Machine,
+        places: &'m Places,
+    ) -> impl Iterator<Item = &'m Value> + Clone {
+        let slots = places.slots.iter().map(|slot| &machine.game.slots[*slot as usize]);
+        places.registers.iter().map(|register| machine.get(*register)).chain(slots)
+    }
+
+    #[inline]
+    pub fn restore(&mut self, places: &Places, values: &[Value]) {
+        let (registers, slots) = values.split_at(places.registers.len());
+        places
+            .registers
+            .iter()
+            .zip(registers)
+            .for_each(|(register, value)| self.machine.put(*register, value));
+        places
+            .slots
+            .iter()
+            .zip(slots)
+            .for_each(|(slot, value)| self.machine.game.slots[*slot as usize] = value.clone());
+    }
+
+    /// The outcomes of a scope from the machine as it stands, which it leaves as it was.
+    /// `arguments` are a routine's, and `returned` is how its result is read.
+    pub fn outcomes(
+        &mut self,
+        scope: &Scope,
+        arguments: &[Value],
+        returned: usize,
+    ) -> Result<Rc<Spread>, Fault> {
+        let (first, machine, views) = (
+            self.machine.program.routines[scope.plan.routine].first,
+            &self.machine,
+            Value::count(returned),
+        );
+        let input = |register: &u32| {
+            if scope.is_routine {
+                arguments.get((register - first) as usize).unwrap_or(&Value::Nothing)
+            } else {
+                machine.get(*register)
+            }
+        };
+        let inputs = scope
+            .inputs
+            .registers
+            .iter()
+            .map(input)
+            .chain(scope.inputs.slots.iter().map(|slot| &machine.game.slots[*slot as usize]));
+        let (question, is_new) = self.asked.number(scope.number as u32, inputs.chain([&views]));
+        if is_new {
+            self.answers.push(None);
+            self.budget.hold(self.asked.cost(question))?;
+        }
+        self.budget.spend(10 + 4 * scope.inputs.len())?;
+        if let Some(answer) = &self.answers[question as usize] {
+            return Ok(answer.clone());
+        }
+        if let Some(answer) = self.cut_answers.get(&(question, self.room)) {
+            self.was_cut = true;
+            return Ok(answer.clone());
+        }
+        let before: Vec<Value> = Self::values(&self.machine, &scope.changed).cloned().collect();
+        self.budget.spend(100 + 2 * before.len())?;
+        (first..)
+            .zip(arguments)
+            .for_each(|(parameter, argument)| self.machine.put(parameter, argument));
+        scope.tallies.iter().for_each(|tally| self.machine.set(*tally, Value::Int(0)));
+        let was_cut = std::mem::take(&mut self.was_cut);
+        let answer = crate::deep(|| self.search(scope, returned));
+        self.restore(&scope.changed, &before);
+        let answer = Rc::new(answer?);
+        self.budget.hold(answer.bytes())?;
+        match self.was_cut {
+            true => _ = self.cut_answers.insert((question, self.room), answer.clone()),
+            false => self.answers[question as usize] = Some(answer.clone()),
+        }
+        self.was_cut |= was_cut;
+        Ok(answer)
+    }
+
+    fn search(&mut self, scope: &Scope, returned: usize) -> Result<Spread, Fault> {
+        let mut search = Search { scope, returned, states: States::default(), has_loop: false };
+        search.states.number(STOPPED, [Value::text("this loop never ends")].iter());
+        search.states.number(STARTING, Self::values(&self.machine, scope.key(scope.code.start)));
+        let (mut chain, mut held) = (Chain::default(), 0);
+        let (mut next, mut next_look, began) = (START, 32, self.budget.steps);
+        // Once what is left is too small to matter: the rows that would do, and when to settle for them.
+        let mut enough: Option<(State, usize)> = None;
+        while (next as usize) < search.states.len() {
+            if search.has_loop && enough.is_none() && next >= next_look {
+                next_look = next + next / 4;
+                let is_ending = |state: State| search.states.get(state).0 >= STOPPED;
+                if chain.open_chance(
+                    search.states.len(),
+                    is_ending,
+                    self.tolerance,
+                    &mut self.budget,
+                )? < self.tolerance
+                {
+                    let grace = if self.endless.contains(&scope.number) {
+                        0
+                    } else {
+                        GRACE.max(2 * (self.budget.steps - began))
+                    };
+                    enough = Some((next, self.budget.steps + grace));
+                }
+            }
+            let is_cut = match (self.follow(&mut search, next, &mut chain, &mut held), enough) {
+                (Ok(()), enough) => {
+                    enough.is_some_and(|(_, deadline)| self.budget.steps > deadline)
+                }
+                (Err(fault), Some(_)) if ["limit", OVER_BUDGET].contains(&fault.code) => true,
+                (Err(fault), _) => return Err(fault),
+            };
+            if let (true, Some((rows, _))) = (is_cut, enough) {
+                chain.cut(rows);
+                self.endless.insert(scope.number);
+                break;
+            }
+            next += 1;
+        }
+        let spread = self.conclude(&search, chain);
+        self.budget.bytes = self.budget.bytes.saturating_sub(held);
+        spread
+    }
+
+    /// Gives a state its row. `held` counts the memory that goes when the search ends.
+    fn follow(
+        &mut self,
+        search: &mut Search,
+        state: State,
+        chain: &mut Chain,
+        held: &mut usize,
+    ) -> Result<(), Fault> {
+        let (tag, values) = search.states.get(state);
+        if tag >= STOPPED {
+            return Ok(());
+        }
+        let position = if tag == STARTING { search.scope.code.start } else { tag as usize };
+        self.restore(search.scope.key(position), values);
+        let known = search.states.len();
+        let (targets, weights) = self.row(search, position)?;
+        chain.set_row(state, &targets, weights);
+        let bytes = 8 * targets.len()
+            + (known..search.states.len()).map(|new| search.states.cost(new as u32)).sum::<usize>();
+        *held += bytes;
+        self.budget.hold(bytes)
+    }
+
+    fn conclude(&mut self, search: &Search, chain: Chain) -> Result<Spread, Fault> {
+        let (states, heads, held) =
+            (&search.states, &self.machine.program.loop_heads, self.budget.bytes);
+        let is_loop_head = |state: State| heads.contains(states.get(state).0 as usize);
+        let (mut mass, mut total, mut factors) =
+            chain.solve(states.len(), is_loop_head, &mut self.bases, &mut self.budget)?;
+        self.budget.bytes = held;
+        if self.was_cut {
+            round_down(&mut mass, &mut total, &mut factors);
+        }
+        let (mut values, mut stops, mut each) = (Vec::new(), Vec::new(), Vec::new());
+        for (ending, kept) in [(FINISHED, &mut values), (STOPPED, &mut stops)] {
+            for (state, weight) in (ENDLESS..)
+                .zip(&mut mass)
+                .filter(|(state, weight)| !weight.is_zero() && states.get(*state).0 == ending)
+            {
+                kept.extend_from_slice(states.get(state).1);
+                each.push(std::mem::take(weight));
+            }
+        }
+        self.budget.multiply(20, &total, &total)?;
+        let width = search.scope.outputs.len()
+            + usize::from(search.scope.is_routine && search.scope.plan.wanted.result);
+        Ok(Spread {
+            values,
+            width,
+            stops,
+            weights: Rc::new(self.bases.weights(each, total, &factors)),
+        })
+    }
+
+    /// The number of some views, by which they can be part of a key.
+    pub fn views_number(&mut self, views: Views<Value>) -> usize {
+        self.pools.views.insert_full(views).0
+    }
+}
+
+/// A rule that calls itself twice squares its denominator at each level. Once that is huge and the
+/// answer has a remainder anyway, weights are rounded down, and what they lose joins the remainder.
+fn round_down(mass: &mut [UBig], total: &mut UBig, factors: &mut Factors) {
+    const HUGE: usize = 4_096;
+    const KEPT: usize = 96;
+    if total.bit_len() > HUGE {
+        mass.iter_mut().for_each(|weight| *weight = (&*weight << KEPT) / &*total);
+        (*total, *factors) = (UBig::ONE << KEPT, Factors::default());
+    }
+}

@@ -1,0 +1,182 @@
+//! The exact odds of a line, and `chance` and `mean`.
+
+use super::budget::OVER_BUDGET;
+use super::engine::{Engine, GRACE};
+use super::outcome::Tabulator;
+use super::plan::Wanted;
+use super::views::Views;
+use super::weights::Spread;
+use super::{Effort, Odds, Outcome};
+use crate::check::{
+    DefinitionId, Detail, Expr, Formula, Function, Line, Model, Node, Question, Type,
+};
+use crate::limits;
+use crate::program::{Notes, Program, RoutineId};
+use crate::run::{Game, Machine};
+use crate::value::{Datum, Fault, Value, fault, number};
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+use std::rc::Rc;
+
+/// What has no end is followed until less than this is left.
+const REMAINDER: f64 = 1e-12;
+
+/// The exact odds of a line that was checked as a question. Past the budget it fails with the code `odds-budget`.
+pub(crate) fn odds(model: &Model, line: &Line, game: &Game, effort: Effort) -> Result<Odds, Fault> {
+    let program = Program::new(model, &line.functions, [line.main], Notes::Dropped);
+    let mut engine = Engine::new(Machine::new(&program, model, game.clone()), effort);
+    let tabulator = Tabulator::new(model, game, &line.ty, &engine.reaches);
+    let spread = engine.resolve_fully(0, &[], tabulator.naming.clone())?;
+    let weights = &spread.weights;
+    engine.budget.multiply(weights.each.len() * 30, &weights.total, &weights.total)?;
+    let (finished, stopped) = weights.each.split_at(weights.each.len() - spread.stops.len());
+    let outcomes = tabulator.tabulate(
+        spread.outcomes().zip(finished.iter().cloned()),
+        spread.stops.iter().zip(stopped.iter().cloned()),
+    );
+    let unresolved = weights.unresolved();
+    Ok(Odds {
+        mean: mean(&spread).filter(|_| unresolved.is_zero()),
+        outcomes: outcomes
+            .into_iter()
+            .map(|(outcome, weight): (Outcome, UBig)| (outcome, weights.chance(&weight)))
+            .collect(),
+        unresolved,
+        is_ordered: tabulator.is_ordered(),
+        guessed: engine.guessed,
+    })
+}
+
+/// The exact chance of each of a table's rows, in order, if it needs no arguments.
+pub(crate) fn row_chances(
+    model: &Model,
+    table: DefinitionId,
+    game: &Game,
+    effort: Effort,
+) -> Option<Vec<RBig>> {
+    let definition = &model.definitions[table];
+    let Detail::Table(Some(shape)) = &definition.detail else { return None };
+    let call =
+        |function, arguments| Expr::new(Node::Call(function), arguments, Type::Number, shape.on);
+    let (mut steps, mut arguments) = (Vec::new(), Vec::new());
+    for (local, parameter) in (0..).zip(&definition.parameters) {
+        let value = match parameter.default.clone()? {
+            Formula::Constant(value) => Expr::constant(value, parameter.ty.clone(), shape.on),
+            Formula::Function(default) => call(default, arguments.clone()),
+        };
+        arguments.push(Expr::new(Node::Local(local), Vec::new(), parameter.ty.clone(), shape.on));
+        steps.push(arguments[local as usize].set(value));
+    }
+    let function = Function {
+        name: "".into(),
+        parameters: 0,
+        locals: arguments.len(),
+        body: Expr::after(steps, call(shape.pick_row, arguments)),
+        fixed: None,
+    };
+    let line = Line {
+        functions: vec![function],
+        main: model.functions.len(),
+        ty: Type::Number,
+        lets: Vec::new(),
+        expansions: Vec::new(),
+        warnings: Vec::new(),
+    };
+    let mut chances = vec![RBig::ZERO; shape.rows.len()];
+    for (outcome, chance) in
+        odds(model, &line, game, effort).ok().filter(|odds| odds.unresolved.is_zero())?.outcomes
+    {
+        let Outcome::Value(Datum::Number(row)) = outcome else { return None };
+        chances[usize::try_from(row.numerator()).ok()?] = chance;
+    }
+    Some(chances)
+}
+
+/// What [`Host::odds`](crate::run::Host::odds) gives.
+pub(crate) fn answer(
+    question: Question,
+    machine: &Machine,
+    routine: RoutineId,
+    arguments: &[Value],
+    effort: Effort,
+) -> Result<Value, Fault> {
+    let mut engine =
+        Engine::new(Machine::new(machine.program, machine.model, machine.game.clone()), effort);
+    let spread = engine.resolve_fully(routine, arguments, Vec::new())?;
+    let (word, weights) =
+        (if question == Question::Chance { "chance" } else { "mean" }, &spread.weights);
+    let no_answer = |why: String| {
+        fault(
+            "no-exact-answer",
+            format!("this has no exact {word}, since {why}"),
+            "`odds` shows every outcome, with whatever is left over",
+        )
+    };
+    if let Some(why) = spread.stops.first() {
+        return Err(no_answer(format!("it can be stopped: {}", why.as_text()?)));
+    }
+    if !weights.unresolved().is_zero() {
+        return Err(no_answer("it can go on without end".to_owned()));
+    }
+    let holding =
+        spread.values.iter().zip(&weights.each).filter(|(value, _)| **value == Value::Flag(true));
+    number::checked(
+        mean(&spread).unwrap_or_else(|| weights.chance(&holding.map(|(_, weight)| weight).sum())),
+    )
+}
+
+/// Known if every outcome is a number.
+fn mean(spread: &Spread) -> Option<RBig> {
+    let (mut whole, mut rest) = (IBig::ZERO, RBig::ZERO);
+    for (outcome, weight) in spread.outcomes().zip(&spread.weights.each) {
+        match outcome.first()? {
+            Value::Int(int) => whole += weight.as_ibig() * int,
+            other => rest += number::to_big(other).ok()? * weight,
+        }
+    }
+    spread.stops.is_empty().then(|| (rest + whole) / &spread.weights.total)
+}
+
+impl Engine<'_> {
+    /// Follows calls deeper, and endless things further, until the remainder is small enough.
+    fn resolve_fully(
+        &mut self,
+        routine: RoutineId,
+        arguments: &[Value],
+        slots: Vec<u32>,
+    ) -> Result<Rc<Spread>, Fault> {
+        const MOST_TIGHTENINGS: usize = 3;
+        let plan = self.plan(routine, Wanted { result: true, slots })?;
+        let (scope, whole, deepest) =
+            (self.routine_scope(plan), self.views_number(Views::whole()), limits::CALL_DEPTH.most);
+        let attempt = |engine: &mut Self, room: usize| {
+            (engine.room, engine.was_cut) = (room, false);
+            engine.outcomes(&scope, arguments, whole)
+        };
+        let is_recursive = self.machine.program.routines.iter().any(|routine| routine.is_recursive);
+        let (mut room, mut tightenings) = (if is_recursive { 25 } else { deepest }, 0);
+        loop {
+            let spread = attempt(self, room)?;
+            let is_small = spread.weights.unresolved().to_f64_fast() < REMAINDER;
+            if self.was_cut && room < deepest && is_small {
+                // It may yet have an end within the limit, and then it has an exact answer.
+                let most_steps = self.budget.most_steps;
+                self.budget.most_steps = most_steps.min(3 * self.budget.steps + GRACE);
+                let deeper = attempt(self, deepest);
+                self.budget.most_steps = most_steps;
+                return match deeper {
+                    Ok(deeper) if !self.was_cut => Ok(deeper),
+                    Err(fault) if !["limit", OVER_BUDGET].contains(&fault.code) => Err(fault),
+                    _ => Ok(spread),
+                };
+            } else if self.was_cut && room < deepest {
+                room = deepest.min(2 * room);
+            } else if is_small || self.was_cut || tightenings == MOST_TIGHTENINGS {
+                return Ok(spread);
+            } else {
+                tightenings += 1;
+                self.tighten();
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Rolls a line many times, on all cores.
+
+use super::budget::cancelled;
+use super::outcome::Tabulator;
+use super::reach::Reaches;
+use super::{Counts, Effort};
+use crate::check::{Line, Model, Purpose, Slot};
+use crate::limits;
+use crate::program::{Notes, Program};
+use crate::run::{self, By, Game, Generator, Machine, Tracer};
+use crate::value::{Fault, Value};
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use rustc_hash::FxHashMap;
+
+/// Each batch has its own generator, so the counts don't depend on which core rolls it.
+const BATCH: u64 = 1 << 13;
+const STEPS_BETWEEN_POLLS: usize = 1 << 20;
+
+/// `progress` is told of each batch of trials that is done.
+pub(crate) fn simulate(
+    model: &Model,
+    line: &Line,
+    game: &Game,
+    trials: u64,
+    seed: u64,
+    effort: Effort,
+    progress: &(dyn Fn(u64) + Sync),
+) -> Result<Counts, Fault> {
+    let program = Program::new(model, &line.functions, [line.main], Notes::Dropped);
+    let reaches = Reaches::new(&program, model);
+    let tabulator = Tabulator::new(model, game, &line.ty, &reaches);
+    // Claims put themselves back, unless the trial is stopped.
+    let written: Vec<usize> = reaches.routines[0]
+        .writes
+        .ones()
+        .filter(|slot| model.slots.get(*slot) != Some(&Purpose::Passing))
+        .collect();
+    let mut generator = Generator::seeded(seed);
+    let batches = (0..trials.div_ceil(BATCH))
+        .map(move |batch| (BATCH.min(trials - batch * BATCH), generator.split()));
+    let fresh = || (Machine::new(&program, model, game.clone()), Tally::default());
+    let roll = |(mut machine, mut tally): (_, Tally), (size, generator)| {
+        tally.roll(&mut machine, size, generator, (game, &written, &tabulator.naming), effort)?;
+        progress(size);
+        Ok::<_, Fault>((machine, tally))
+    };
+    let tallies =
+        batches.par_bridge().try_fold(fresh, roll).map(|rolled| rolled.map(|(_, tally)| tally));
+    let tally = tallies.try_reduce(Tally::default, |mut all, mut more| {
+        more.spill();
+        more.finished
+            .into_iter()
+            .for_each(|(values, count)| *all.finished.entry(values).or_default() += count);
+        more.stopped
+            .into_iter()
+            .for_each(|(why, count)| *all.stopped.entry(why).or_default() += count);
+        all.guessed.0 |= more.guessed.0;
+        Ok(all)
+    });
+    let mut tally = tally?;
+    tally.spill();
+    let outcomes = tabulator.tabulate(
+        tally.finished.iter().map(|(values, count)| (&values[..], *count)),
+        tally.stopped.iter().map(|(why, count)| (why, *count)),
+    );
+    Ok(Counts { trials, outcomes, is_ordered: tabulator.is_ordered(), guessed: tally.guessed.0 })
+}
+
+#[derive(Default)]
+struct Tally {
+    /// Words, flags and small numbers are counted by position, with no hashing.
+    small: Vec<(Value, u64)>,
+    finished: FxHashMap<smallvec::SmallVec<[Value; 1]>, u64>,
+    stopped: FxHashMap<Value, u64>,
+    /// What the different outcomes weigh together.
+    weight: usize,
+    guessed: Guessed,
+}
+
+/// Notes only whether a `choose` was left to chance.
+#[derive(Default)]
+struct Guessed(bool);
+
+impl Tracer for Guessed {
+    fn decided(&mut self, by: By) {
+        self.0 |= by == By::Chance;
+    }
+}
+
+impl Tally {
+    fn roll(
+        &mut self,
+        machine: &mut Machine,
+        trials: u64,
+        mut generator: Generator,
+        (start, written, naming): (&Game, &[usize], &[Slot]),
+        effort: Effort,
+    ) -> Result<(), Fault> {
+        const SMALL: usize = 512;
+        self.small.resize(SMALL, (Value::Nothing, 0));
+        let mut unpolled = STEPS_BETWEEN_POLLS;
+        for _ in 0..trials {
+            unpolled += std::mem::take(&mut machine.steps);
+            if unpolled >= STEPS_BETWEEN_POLLS {
+                unpolled = 0;
+                if (effort.is_interrupted)() {
+                    return Err(cancelled());
+                }
+            }
+            match machine.run(0, &[], &mut generator, &mut self.guessed) {
+                Ok(value) => {
+                    let position = match value {
+                        Value::Int(int) => int.wrapping_add(SMALL as i64 / 8) as usize,
+                        Value::Word { index, .. } => index as usize,
+                        Value::Flag(flag) => flag.into(),
+                        _ => SMALL,
+                    };
+                    match self.small.get_mut(position) {
+                        Some((_, count @ 1..)) => *count += 1,
+                        Some(first) => *first = (value, 1),
+                        None => self.count(value, &machine.game, naming)?,
+                    }
+                }
+                Err(fault) if run::is_stop(&fault) => {
+                    let why = Value::text(fault.message);
+                    self.weight += if self.stopped.contains_key(&why) { 0 } else { why.weight() };
+                    limits::OUTCOMES.check(self.weight / 4)?;
+                    *self.stopped.entry(why).or_default() += 1;
+                    machine.game.clone_from(start);
+                }
+                Err(fault) => return Err(fault),
+            }
+            written.iter().for_each(|slot| machine.game.slots[*slot] = start.slots[*slot].clone());
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn count(&mut self, value: Value, game: &Game, naming: &[Slot]) -> Result<(), Fault> {
+        let key: smallvec::SmallVec<[Value; 1]> = [value]
+            .into_iter()
+            .chain(naming.iter().map(|slot| game.slots[*slot as usize].clone()))
+            .collect();
+        let count = self.finished.entry(key).or_insert_with_key(|key| {
+            self.weight += key.iter().map(Value::weight).sum::<usize>().max(4);
+            0
+        });
+        *count += 1;
+        Ok(limits::OUTCOMES.check(self.weight / 4)?)
+    }
+
+    fn spill(&mut self) {
+        for (value, count) in self.small.drain(..).filter(|(_, count)| *count > 0) {
+            *self.finished.entry([value].into()).or_default() += count;
+        }
+    }
+}

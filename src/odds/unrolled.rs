@@ -1,0 +1,356 @@
+//! A pool that has not been rolled yet, and what its suffixes make of its dice.
+
+use super::budget::Budget;
+use super::sweep::{Found, Group, Sweep};
+use super::totals::binomials;
+use super::views::Views;
+use crate::syntax::{End, Suffix};
+use crate::value::{Dice, Die, Fault, Pool, Test, Value, number};
+use dashu_base::Gcd;
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use indexmap::IndexMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Unrolled {
+    pub source: Source,
+    pub count: u32,
+    pub steps: Vec<Step>,
+    /// What joins the dice afterwards: any bonus, and the dice that stood in a reroll.
+    pub known: Pool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) enum Source {
+    Die(Die),
+    /// The position of the outcomes of an `of` among those that the engine has met.
+    Results(usize),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) enum Step {
+    Suffix(Suffix),
+    Reroll(Test, Vec<Value>),
+}
+
+/// Different faces, lowest first, with their weights.
+pub(super) struct Faces {
+    pub values: Vec<Value>,
+    pub die: Group,
+}
+
+/// Groups of like dice. A pool is a mixture of such hands.
+type Hand = Vec<Group>;
+
+impl Faces {
+    pub fn new(faces: impl Iterator<Item = (Value, UBig)>, total: UBig) -> Faces {
+        let mut merged = std::collections::BTreeMap::<Value, UBig>::new();
+        faces.for_each(|(value, weight)| *merged.entry(value).or_default() += weight);
+        let (values, weights): (Vec<_>, Vec<_>) = merged.into_iter().unzip();
+        Faces { values, die: Group::new(1, weights, total) }
+    }
+}
+
+impl Unrolled {
+    pub fn of(dice: &Dice, count: u32) -> Result<Unrolled, Fault> {
+        let steps = dice.suffixes.iter().copied().map(Step::Suffix).collect();
+        Ok(Unrolled {
+            source: Source::Die(dice.die.clone()),
+            count,
+            steps,
+            known: Pool::new([]).plus(&dice.bonus)?,
+        })
+    }
+
+    pub fn then(&self, step: Step) -> Unrolled {
+        Unrolled { steps: self.steps.iter().cloned().chain([step]).collect(), ..self.clone() }
+    }
+
+    /// One pool for each way that the views can come out, or `as_number` the one total or count that they see,
+    /// with weights and their total. Exploding dice are followed until less than `tolerance` is left.
+    pub fn roll(
+        &self,
+        faces: &Faces,
+        views: &Views<Value>,
+        as_number: bool,
+        tolerance: f64,
+        budget: &mut Budget,
+    ) -> Result<(Vec<Value>, Vec<UBig>, UBig), Fault> {
+        let mut hands: Vec<(Hand, RBig)> =
+            vec![(vec![Group { count: self.count, ..faces.die.clone() }], RBig::ONE)];
+        let mut keeps: Vec<Suffix> = Vec::new();
+        for step in &self.steps {
+            if let Step::Suffix(keep @ (Suffix::Keep(..) | Suffix::Drop(..))) = step {
+                keeps.push(*keep);
+                continue;
+            }
+            if !keeps.is_empty() {
+                let (found, total) =
+                    mix(&hands, &std::mem::take(&mut keeps), faces, &Views::whole(), budget)?;
+                let hand = |found: &Found| {
+                    found
+                        .runs
+                        .iter()
+                        .map(|(face, count)| {
+                            Group::certain(*count, *face as usize, faces.values.len())
+                        })
+                        .collect()
+                };
+                budget.hold(found.len() * faces.values.len() * 100)?;
+                hands = found
+                    .iter()
+                    .map(|found| {
+                        (hand(found), RBig::from_parts(found.weight.clone().into(), total.clone()))
+                    })
+                    .collect();
+            }
+            let mut next: IndexMap<Hand, RBig> = IndexMap::new();
+            for (hand, chance) in hands {
+                budget.spend(20 * hand.len() * faces.values.len())?;
+                let after = match step {
+                    Step::Suffix(Suffix::Explode) => explode(&hand, &faces.die, tolerance, budget)?,
+                    _ => vec![(
+                        hand.iter().map(|group| reroll(group, step, faces)).collect(),
+                        RBig::ONE,
+                    )],
+                };
+                budget.hold(after.len() * 200)?;
+                after.into_iter().for_each(|(hand, share)| {
+                    *next.entry(tidy(hand)).or_default() += share * &chance
+                });
+            }
+            hands = next.into_iter().collect();
+        }
+        let (found, total) = mix(&hands, &keeps, faces, views, budget)?;
+        let known = match views.counts.first() {
+            Some((test, bounds)) => Value::Int(
+                self.known
+                    .runs()
+                    .iter()
+                    .filter(|run| test.takes(&run.0, bounds))
+                    .map(|run| i64::from(run.1))
+                    .sum(),
+            ),
+            None if as_number => self.known.total()?,
+            None => Value::Nothing,
+        };
+        let value = |found: &Found| {
+            let pool = match (as_number, views.reads_faces()) {
+                (true, true) => {
+                    return number::add(&known, &Value::Int(found.seen.counts[0].into()));
+                }
+                (true, false) => return number::add(&known, &found.seen.total),
+                (false, true) => Pool::new(
+                    found
+                        .runs
+                        .iter()
+                        .map(|(face, count)| (faces.values[*face as usize].clone(), *count)),
+                ),
+                (false, false) => Pool::of_total(found.seen.total.clone(), Some(found.seen.length)),
+            };
+            Ok(Pool::join(&[&pool, &self.known])?.into())
+        };
+        Ok((
+            found.iter().map(value).collect::<Result<_, Fault>>()?,
+            found.into_iter().map(|found| found.weight).collect(),
+            total,
+        ))
+    }
+}
+
+/// The outcomes of all the hands, over one denominator.
+fn mix(
+    hands: &[(Hand, RBig)],
+    keeps: &[Suffix],
+    faces: &Faces,
+    views: &Views<Value>,
+    budget: &mut Budget,
+) -> Result<(Vec<Found>, UBig), Fault> {
+    let sweep = |hand: &Hand, budget: &mut Budget| {
+        Sweep { values: &faces.values, hand, window: window(hand, keeps), views }.run(budget)
+    };
+    budget.hold(
+        hands
+            .iter()
+            .flat_map(|(hand, _)| hand)
+            .map(|group| group.count as usize * super::budget::words(&group.total))
+            .sum(),
+    )?;
+    let ways = |hand: &Hand| {
+        hand.iter().map(|group| group.total.pow(group.count as usize)).product::<UBig>()
+    };
+    if let [(hand, chance)] = hands
+        && chance.is_one()
+    {
+        return Ok((sweep(hand, budget)?, ways(hand)));
+    }
+    let shares: Vec<RBig> = hands.iter().map(|(hand, chance)| chance / ways(hand)).collect();
+    let total = shares.iter().fold(UBig::ONE, |total, share| {
+        share.denominator() / (&total).gcd(share.denominator()) * total
+    });
+    let mut mixed = IndexMap::new();
+    for ((hand, _), share) in hands.iter().zip(shares) {
+        let scale = dashu_base::UnsignedAbs::unsigned_abs(share.numerator())
+            * (&total / share.denominator());
+        for found in sweep(hand, budget)? {
+            budget.multiply(4, &scale, &found.weight)?;
+            let weight = &found.weight * &scale;
+            mixed
+                .entry(found.seen.clone())
+                .or_insert(Found { weight: UBig::ZERO, ..found })
+                .weight += weight;
+        }
+    }
+    Ok((mixed.into_values().collect(), total))
+}
+
+/// The positions, highest die first, that are left after keeping and dropping.
+fn window(hand: &Hand, keeps: &[Suffix]) -> Range<u32> {
+    keeps.iter().fold(0..hand.iter().map(|group| group.count).sum(), |window: Range<u32>, keep| {
+        let (end, kept) = match *keep {
+            Suffix::Keep(end, kept) => (end, kept.min(window.end - window.start)),
+            Suffix::Drop(end, dropped) => {
+                (end.opposite(), (window.end - window.start).saturating_sub(dropped))
+            }
+            _ => return window,
+        };
+        if end == End::Highest {
+            window.start..window.start + kept
+        } else {
+            window.end - kept..window.end
+        }
+    })
+}
+
+/// Rerolled dice are still alike and independent: only their weights change.
+fn reroll(group: &Group, step: &Step, faces: &Faces) -> Group {
+    let fits = |face: &Value| match step {
+        Step::Suffix(suffix) => Dice::rerolls(*suffix, face),
+        Step::Reroll(test, bounds) => test.takes(face, bounds),
+    };
+    let is_barred =
+        |face: &Value| matches!(step, Step::Suffix(Suffix::RerollUntilClear(..))) && fits(face);
+    let fresh: Vec<UBig> = faces
+        .values
+        .iter()
+        .zip(&*faces.die.weights)
+        .map(|(face, weight)| if is_barred(face) { UBig::ZERO } else { weight.clone() })
+        .collect();
+    let (fresh_total, own) =
+        (fresh.iter().sum::<UBig>(), || faces.values.iter().zip(&*group.weights));
+    let rerolled: UBig = own().filter(|(face, _)| fits(face)).map(|(_, weight)| weight).sum();
+    let weights = own().zip(&fresh).map(|((face, weight), fresh)| {
+        &rerolled * fresh + if fits(face) { UBig::ZERO } else { weight * &fresh_total }
+    });
+    Group::new(group.count, weights.collect(), &group.total * &fresh_total)
+}
+
+/// Each die that explodes ends in a die below the top face, after some more top faces.
+fn explode(
+    hand: &Hand,
+    die: &Group,
+    tolerance: f64,
+    budget: &mut Budget,
+) -> Result<Vec<(Hand, RBig)>, Fault> {
+    let top = die.weights.len() - 1;
+    let chance_of_top =
+        |group: &Group| RBig::from_parts(group.weights[top].clone().into(), group.total.clone());
+    let below_top = |group: &Group, count: usize| {
+        let weights = group.weights[..top].iter().cloned().chain([UBig::ZERO]).collect();
+        (count > 0).then(|| Group::new(count as u32, weights, &group.total - &group.weights[top]))
+    };
+    let power = |chance: &RBig, power: usize| {
+        RBig::from_parts(chance.numerator().pow(power), chance.denominator().pow(power))
+    };
+    let mut first: Vec<(Hand, usize, RBig)> = vec![(Vec::new(), 0, RBig::ONE)];
+    for group in hand {
+        let (count, chance) = (group.count as usize, chance_of_top(group));
+        budget
+            .hold(first.len().saturating_mul(count + 1).saturating_mul(300 + count + 24 * top))?;
+        let splits = binomials(count, count).into_iter().enumerate();
+        let splits: Vec<_> = splits
+            .map(|(tops, ways)| {
+                (tops, power(&chance, tops) * power(&(RBig::ONE - &chance), count - tops) * ways)
+            })
+            .filter(|(_, share)| !share.is_zero())
+            .collect();
+        let split = |(hand, earlier, chance): &(Hand, usize, RBig),
+                     (tops, share): &(usize, RBig)| {
+            (
+                hand.iter().cloned().chain(below_top(group, count - tops)).collect(),
+                earlier + tops,
+                chance * share,
+            )
+        };
+        first = first
+            .iter()
+            .flat_map(|so_far| splits.iter().map(|share| split(so_far, share)))
+            .collect();
+    }
+    let again = chance_of_top(die);
+    let most = most_tops(
+        first.iter().map(|(_, tops, chance)| (*tops, chance.to_f64_fast())),
+        again.to_f64_fast(),
+        tolerance,
+        budget,
+    )?;
+    let mut hands = Vec::new();
+    for (rest, chains, chance) in first {
+        let (mut chance, ends) =
+            (chance * power(&(RBig::ONE - &again), chains), below_top(die, chains));
+        for tops in chains..=if chains == 0 { 0 } else { most } {
+            budget.multiply(40, chance.denominator(), chance.denominator())?;
+            budget.spend(top)?;
+            let hand = rest.iter().cloned().chain(ends.clone()).chain([Group::certain(
+                tops as u32,
+                top,
+                top + 1,
+            )]);
+            hands.push((hand.collect(), chance.clone()));
+            chance = chance * &again * RBig::from(tops) / RBig::from(tops + 1 - chains);
+        }
+    }
+    Ok(hands)
+}
+
+/// The number of top faces in all beyond which less than `tolerance` lies.
+fn most_tops(
+    chains: impl Iterator<Item = (usize, f64)>,
+    again: f64,
+    tolerance: f64,
+    budget: &mut Budget,
+) -> Result<usize, Fault> {
+    // `open[k]` is the chance that k dice have yet to end, after as many top faces as have been counted.
+    let mut starts: Vec<(usize, f64)> = chains.collect();
+    starts.sort_by_key(|(chains, _)| *chains);
+    let mut open = vec![0.0; starts.last().map_or(0, |(chains, _)| *chains) + 1];
+    for tops in 0.. {
+        budget.spend(open.len() + starts.len())?;
+        starts
+            .iter()
+            .filter(|(chains, _)| *chains == tops)
+            .for_each(|(chains, chance)| open[*chains] += chance);
+        let mut carried = 0.0;
+        for chance in open.iter_mut().skip(1).rev() {
+            let here = *chance + carried;
+            (*chance, carried) = (here * again, here * (1.0 - again));
+        }
+        let later: f64 =
+            starts.iter().filter(|(chains, _)| *chains > tops).map(|(_, chance)| chance).sum();
+        if later + open.iter().skip(1).sum::<f64>() < tolerance {
+            return Ok(tops);
+        }
+    }
+    Ok(0)
+}
+
+/// With like dice in one group, and the groups in order, so that equal hands are seen to be equal.
+fn tidy(hand: Hand) -> Hand {
+    let mut counts = std::collections::BTreeMap::<(Rc<[UBig]>, UBig), u32>::new();
+    hand.into_iter()
+        .filter(|group| group.count > 0)
+        .for_each(|group| *counts.entry((group.weights, group.total)).or_default() += group.count);
+    counts.into_iter().map(|((weights, total), count)| Group { count, weights, total }).collect()
+}

@@ -1,0 +1,181 @@
+//! Runs the code between one state and the next, with the machine's own step function.
+
+use super::chain::State;
+use super::engine::{Engine, FINISHED, STOPPED, Search};
+use super::fork::Fork;
+use super::plan::Mode;
+use super::weights::Weights;
+use crate::program::Instruction;
+use crate::run::{self, Flow};
+use crate::value::{Fault, Value, number};
+use dashu_int::UBig;
+use smallvec::SmallVec;
+use std::rc::Rc;
+use std::sync::Arc;
+
+enum Reached {
+    State(State),
+    /// Something with several outcomes, at this position.
+    Fork(usize),
+}
+
+impl Engine<'_> {
+    /// Where the machine's state at `position` can lead, and with what weights.
+    pub(super) fn row(
+        &mut self,
+        search: &mut Search,
+        position: usize,
+    ) -> Result<(Vec<State>, Rc<Weights>), Fault> {
+        let position = match self.walk(search, position, true)? {
+            Reached::Fork(position) => position,
+            Reached::State(only) => {
+                return Ok((
+                    vec![only],
+                    Rc::new(self.bases.weights(vec![UBig::ONE], UBig::ONE, &Default::default())),
+                ));
+            }
+        };
+        let scope = search.scope;
+        let Fork { spread, to, inner, next } =
+            self.fork(search, position).map_err(|fault| self.machine.place(fault, position))?;
+        let key = scope.key(position);
+        let before: SmallVec<[Value; 8]> = Self::values(&self.machine, key).cloned().collect();
+        let mut targets = Vec::with_capacity(spread.weights.each.len());
+        for mut outcome in spread.outcomes() {
+            self.restore(key, &before);
+            if let (Some(to), [result, rest @ ..]) = (to, outcome) {
+                self.machine.put(to, result);
+                outcome = rest;
+            }
+            match inner {
+                Some(inner) if !inner.tallies.is_empty() => {
+                    let old: SmallVec<[Value; 4]> =
+                        inner.tallies.iter().map(|tally| self.machine.copy(*tally)).collect();
+                    self.restore(&inner.outputs, outcome);
+                    for (tally, old) in inner.tallies.iter().zip(old) {
+                        self.machine.set(*tally, number::add(&old, self.machine.get(*tally))?);
+                    }
+                }
+                Some(inner) => self.restore(&inner.outputs, outcome),
+                None => {}
+            }
+            targets.push(match self.walk(search, next, false)? {
+                Reached::State(state) => state,
+                Reached::Fork(position) => self.state_at(search, position),
+            });
+        }
+        targets.extend(
+            spread.stops.iter().map(|why| search.states.number(STOPPED, [why].into_iter()).0),
+        );
+        Ok((targets, spread.weights.clone()))
+    }
+
+    #[inline]
+    fn state_at(&mut self, search: &mut Search, position: usize) -> State {
+        self.number(search, position as u32, None, search.scope.key(position))
+    }
+
+    #[inline]
+    fn number(
+        &mut self,
+        search: &mut Search,
+        tag: u32,
+        result: Option<u32>,
+        places: &super::scope::Places,
+    ) -> State {
+        let values = result
+            .map(|result| self.machine.get(result))
+            .into_iter()
+            .chain(Self::values(&self.machine, places));
+        self.budget.steps += 6 + values
+            .clone()
+            .map(|value| if value.as_int().is_some() { 1 } else { 2 + value.weight() })
+            .sum::<usize>();
+        search.states.number(tag, values).0
+    }
+
+    /// `is_leaving` says that `position` is the state being followed, and so is not a place to stop.
+    #[inline]
+    fn walk(
+        &mut self,
+        search: &mut Search,
+        mut position: usize,
+        is_leaving: bool,
+    ) -> Result<Reached, Fault> {
+        self.machine.steps = 0;
+        let reached = match self.advance(search, &mut position, is_leaving) {
+            Err(fault) if run::is_stop(&fault) => {
+                Reached::State(search.states.number(STOPPED, [Value::text(fault.message)].iter()).0)
+            }
+            reached => reached.map_err(|fault| self.machine.place(fault, position))?,
+        };
+        self.budget.spend(self.machine.steps)?;
+        Ok(reached)
+    }
+
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        search: &mut Search,
+        position: &mut usize,
+        mut is_leaving: bool,
+    ) -> Result<Reached, Fault> {
+        let (scope, program) = (search.scope, self.machine.program);
+        loop {
+            if *position == scope.code.end {
+                return Ok(Reached::State(self.number(search, FINISHED, None, &scope.outputs)));
+            }
+            if !std::mem::take(&mut is_leaving) && program.loop_heads.contains(*position) {
+                search.has_loop = true;
+                return Ok(Reached::State(self.state_at(search, *position)));
+            }
+            let (instruction, point) = (&program.code[*position], scope.plan.at(*position));
+            self.machine.steps += 1;
+            let flow = match (point.mode, instruction) {
+                (Mode::Skip, _) => Flow::Next,
+                (
+                    Mode::CheckUnit,
+                    Instruction::LoadField { slot, unit, .. }
+                    | Instruction::StoreField { slot, unit, .. },
+                ) => self.machine.unit(*slot, *unit).map(|_| Flow::Next)?,
+                _ if point
+                    .pools
+                    .iter()
+                    .any(|pool| matches!(self.machine.get(*pool), Value::Unrolled(_))) =>
+                {
+                    Flow::Outside
+                }
+                _ => self.machine.step(instruction)?,
+            };
+            *position = match flow {
+                Flow::Next => {
+                    if let Instruction::Append { is_pooled: true, list, .. } = instruction
+                        && let Value::List(items) = &mut self.machine.registers[*list as usize]
+                    {
+                        Arc::make_mut(items).sort();
+                    }
+                    *position + 1
+                }
+                Flow::Jump(target) => {
+                    self.machine.spend(0)?;
+                    target
+                }
+                Flow::Outside => match (instruction, self.without_forking(search, *position)?) {
+                    (_, Some(next)) => next,
+                    (Instruction::Return { value }, None)
+                        if !(scope.plan.wanted.result
+                            && matches!(self.machine.get(*value), Value::Unrolled(_))) =>
+                    {
+                        return Ok(Reached::State(self.number(
+                            search,
+                            FINISHED,
+                            scope.plan.wanted.result.then_some(*value),
+                            &scope.outputs,
+                        )));
+                    }
+                    _ => return Ok(Reached::Fork(*position)),
+                },
+            };
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Chances as whole weights over one denominator, which is kept in factors so that no sum needs a gcd.
+
+use crate::value::Value;
+use dashu_base::{BitTest, DivRem, Gcd};
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use indexmap::IndexSet;
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+const SMALL_PRIMES: [u8; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+
+/// If the weights come to less than the total, the rest is unresolved.
+#[derive(Debug, Clone)]
+pub(super) struct Weights {
+    pub each: Vec<UBig>,
+    pub total: UBig,
+    pub factors: Factors,
+}
+
+/// What can come of a roll, a call or a stretch of code.
+#[derive(Debug)]
+pub(super) struct Spread {
+    /// `width` values for each outcome in turn.
+    pub values: Vec<Value>,
+    pub width: usize,
+    /// The reason of each outcome that is a stop. Their weights come last.
+    pub stops: Vec<Value>,
+    pub weights: Rc<Weights>,
+}
+
+impl Spread {
+    pub fn of_values(values: Vec<Value>, weights: Weights) -> Spread {
+        Spread { values, width: 1, stops: Vec::new(), weights: Rc::new(weights) }
+    }
+
+    pub fn outcomes(&self) -> impl Iterator<Item = &[Value]> {
+        (0..self.weights.each.len() - self.stops.len())
+            .map(|outcome| &self.values[outcome * self.width..][..self.width])
+    }
+
+    pub fn bytes(&self) -> usize {
+        let values: usize = self
+            .values
+            .iter()
+            .map(|value| if let Value::Pool(pool) = value { 8 + 2 * pool.runs().len() } else { 1 })
+            .sum();
+        200 + 16 * values + self.weights.each.len() * (24 + self.weights.total.bit_len() / 8)
+    }
+}
+
+impl Weights {
+    pub fn unresolved(&self) -> RBig {
+        self.chance(&(&self.total - self.each.iter().sum::<UBig>()))
+    }
+
+    pub fn chance(&self, weight: &UBig) -> RBig {
+        RBig::from_parts(weight.clone().into(), self.total.clone())
+    }
+
+    /// The same as a float, which only ever steers the search.
+    pub fn roughly(&self, weight: &UBig) -> f64 {
+        let shift = |number: &UBig| number.bit_len().saturating_sub(64);
+        let top = |number: &UBig| (number >> shift(number)).to_f64().value();
+        top(weight) / top(&self.total)
+            * 0.5f64.powi((shift(&self.total) - shift(weight)).min(2_000) as i32)
+    }
+}
+
+/// Each base's number with its power, in order.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Factors(SmallVec<[(u32, u32); 4]>);
+
+impl Factors {
+    pub fn times(&mut self, other: &Factors) {
+        self.merge(other, |a, b| a + b);
+    }
+
+    /// Makes this a multiple of `other` too.
+    pub fn cover(&mut self, other: &Factors) {
+        self.merge(other, u32::max);
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    fn merge(&mut self, other: &Factors, combine: impl Fn(u32, u32) -> u32) {
+        let mut place = 0;
+        for &(base, power) in &other.0 {
+            while self.0.get(place).is_some_and(|own| own.0 < base) {
+                place += 1;
+            }
+            match self.0.get_mut(place) {
+                Some(own) if own.0 == base => own.1 = combine(own.1, power),
+                _ => self.0.insert(place, (base, power)),
+            }
+        }
+    }
+}
+
+/// The numbers that denominators are built from: small primes, and whatever those leave.
+pub(super) struct Bases(IndexSet<UBig, rustc_hash::FxBuildHasher>);
+
+impl Default for Bases {
+    fn default() -> Self {
+        Bases(SMALL_PRIMES.into_iter().map(UBig::from).collect())
+    }
+}
+
+impl Bases {
+    /// Weights in lowest terms. `likely` are factors that the total may have.
+    pub fn weights(&mut self, mut each: Vec<UBig>, mut total: UBig, likely: &Factors) -> Weights {
+        reduce(&mut each, &mut total);
+        let (mut rest, mut factors) = (total.clone(), Factors::default());
+        let larger = likely
+            .0
+            .iter()
+            .map(|(base, _)| *base)
+            .filter(|base| *base as usize >= SMALL_PRIMES.len());
+        for base in (0..SMALL_PRIMES.len() as u32).chain(larger) {
+            if !rest.is_one() {
+                factors
+                    .0
+                    .extend(take_out(&mut rest, &self.0[base as usize]).map(|power| (base, power)));
+            }
+        }
+        if !rest.is_one() {
+            factors.times(&Factors([(self.0.insert_full(rest).0 as u32, 1)].into_iter().collect()));
+        }
+        Weights { each, total, factors }
+    }
+
+    pub fn product(&self, factors: &Factors) -> UBig {
+        factors.0.iter().map(|(base, power)| self.0[*base as usize].pow(*power as usize)).product()
+    }
+
+    pub fn bits(&self, factors: &Factors) -> usize {
+        factors
+            .0
+            .iter()
+            .map(|(base, power)| self.0[*base as usize].bit_len() * *power as usize)
+            .sum()
+    }
+}
+
+/// Divides out all the copies of `base`, and gives their number if there are any.
+fn take_out(number: &mut UBig, base: &UBig) -> Option<u32> {
+    let (quotient, remainder) = (&*number).div_rem(base);
+    remainder.is_zero().then(|| {
+        *number = quotient;
+        1 + number.remove(base).unwrap_or(0) as u32
+    })
+}
+
+pub(super) fn reduce<'w>(each: impl IntoIterator<Item = &'w mut UBig>, total: &mut UBig) {
+    let mut each: SmallVec<[&mut UBig; 16]> = each.into_iter().collect();
+    let mut common = total.clone();
+    for weight in &each {
+        if common.is_one() {
+            return;
+        }
+        common = (&common).gcd(&**weight);
+    }
+    if !common.is_one() {
+        each.iter_mut().for_each(|weight| **weight /= &common);
+        *total /= common;
+    }
+}
