@@ -1,6 +1,7 @@
 //! Sandtable: a small language for wargame rules.
 
 mod check;
+mod cli;
 mod diagnostic;
 mod limits;
 mod load;
@@ -8,10 +9,13 @@ mod odds;
 mod program;
 mod report;
 mod run;
+mod session;
 mod source;
 mod syntax;
 mod value;
 mod wording;
+
+pub use cli::command_line;
 
 /// Runs one level of a recursion whose depth the user's rules decide, growing the stack if need be.
 fn deep<T>(level: impl FnOnce() -> T) -> T {

@@ -47,7 +47,7 @@ pub(crate) fn render(fault: &Diagnostic, sources: &Sources, colour: bool, width:
 }
 
 /// A diagnostic in JSON. Lines and columns count from 1, and columns count characters.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Located {
     pub severity: &'static str,
     pub code: &'static str,

@@ -2,8 +2,10 @@
 
 mod diagnostic;
 pub(crate) mod grid;
+pub(crate) mod json;
 mod plain;
 pub(crate) mod style;
+pub(crate) mod trace;
 
 pub(crate) use diagnostic::{Located, render};
 pub(crate) use plain::plain;

@@ -1,0 +1,323 @@
+//! Every command and flag.
+
+use crate::load::Request;
+use clap::{Args, ColorChoice, Parser, Subcommand};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+const RULES_HELP: &str = "RULES is the path of a .rules file, or a bundled game (see `sandtable games`). \
+    GAME/core is a game without its sample forces. Several stack, in order.";
+
+/// Wargame rules that you can play, test and get exact odds from
+#[derive(Parser)]
+#[command(name = "sandtable", version, after_help = RULES_HELP)]
+pub(super) struct Arguments {
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Play a game, line by line (the default)
+    #[command(after_help = RULES_HELP)]
+    Play(Play),
+    /// Work out one line, and show how it went
+    Roll(Roll),
+    /// Give the exact odds of a line
+    Odds(Odds),
+    /// Estimate the odds of a line by rolling it many times
+    Sim(Sim),
+    /// Report every error and warning in some rules
+    #[command(after_help = RULES_HELP)]
+    Check(Check),
+    /// Run the tests in some rules
+    #[command(after_help = RULES_HELP)]
+    Test(Test),
+    /// Show what house rules change, and the odds before and after
+    Diff(Diff),
+    /// Write a reference sheet, or cards to cut out
+    Sheet(Sheet),
+    /// List the bundled games
+    Games(Json),
+    /// Start a rules file or a house rule
+    New(New),
+    /// Line up the tables and indent the blocks of rules files
+    Fmt(Fmt),
+    /// Print a script that completes these commands in a shell
+    Completions(Completions),
+}
+
+#[derive(Args)]
+pub(super) struct Play {
+    /// The rules to play by
+    pub rules: Vec<String>,
+    /// Open this saved game if it exists, and write it after every line
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Go on with the latest game that was played at a terminal
+    #[arg(long, conflicts_with = "save")]
+    pub resume: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub seed: Seed,
+    #[command(flatten)]
+    pub form: Form,
+}
+
+#[derive(Args)]
+pub(super) struct Roll {
+    #[command(flatten)]
+    pub line: Line,
+    #[command(flatten)]
+    pub seed: Seed,
+    #[command(flatten)]
+    pub form: Form,
+}
+
+#[derive(Args)]
+pub(super) struct Odds {
+    #[command(flatten)]
+    pub line: Line,
+    #[command(flatten)]
+    pub effort: Effort,
+    /// Write the outcomes as CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+    #[command(flatten)]
+    pub form: Form,
+}
+
+#[derive(Args)]
+pub(super) struct Sim {
+    #[command(flatten)]
+    pub line: Line,
+    /// How many times to roll the line
+    #[arg(short = 'n', long, default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..))]
+    pub trials: u64,
+    #[command(flatten)]
+    pub seed: Seed,
+    /// Write the outcomes as CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+    #[command(flatten)]
+    pub form: Form,
+}
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// The rules to check, or a folder of them
+    #[arg(required = true)]
+    pub rules: Vec<String>,
+    /// List the figures that are not from the published game
+    #[arg(long)]
+    pub assumed: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    /// Check again whenever a file changes
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub form: Form,
+}
+
+#[derive(Args)]
+pub(super) struct Test {
+    /// The rules to test, or a folder of them
+    #[arg(required = true)]
+    pub rules: Vec<String>,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub effort: Effort,
+    #[command(flatten)]
+    pub form: Form,
+}
+
+#[derive(Args)]
+pub(super) struct Diff {
+    /// The rules as they were
+    pub base: String,
+    /// The house rules
+    #[arg(required = true)]
+    pub changed: Vec<String>,
+    /// Compare the odds of this line too
+    #[arg(short = 'e', long = "line", value_name = "LINE")]
+    pub lines: Vec<String>,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub effort: Effort,
+    #[command(flatten)]
+    pub json: Json,
+}
+
+#[derive(Args)]
+pub(super) struct Sheet {
+    /// The rules to print
+    #[arg(required = true)]
+    pub rules: Vec<String>,
+    /// The page to write
+    #[arg(short, long, value_name = "FILE.html")]
+    pub output: PathBuf,
+    /// Lay the decks out as cards
+    #[arg(long)]
+    pub cards: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub(super) struct New {
+    /// The file to write, which must not exist yet
+    pub file: PathBuf,
+    /// Start a house rule for these rules
+    #[arg(long, value_name = "RULES")]
+    pub from: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct Fmt {
+    /// The rules files to tidy
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Change nothing, and fail if a file is not tidy
+    #[arg(long)]
+    pub check: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Completions {
+    /// The shell that will run the script
+    pub shell: clap_complete::Shell,
+}
+
+/// One line, and the rules that it is under.
+#[derive(Args)]
+pub(super) struct Line {
+    /// A bundled game or a rules file; several stack, in order
+    #[arg(short, long)]
+    pub rules: Vec<String>,
+    /// The line, whose words are joined
+    #[arg(required = true, value_name = "LINE")]
+    words: Vec<String>,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub(super) struct Settings {
+    /// Change one of the rules' settings
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+}
+
+#[derive(Args, Clone, Copy)]
+pub(super) struct Seed {
+    /// Roll the same dice as every other run with this number
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Args, Clone, Copy)]
+pub(super) struct Effort {
+    /// Allow N times the usual work for exact odds
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub effort: u32,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub(super) struct Form {
+    /// Show the result alone
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Write JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args, Clone, Copy)]
+pub(super) struct Json {
+    /// Write JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Arguments {
+    /// Ends the program on wrong usage.
+    pub fn read() -> Arguments {
+        let mut words: Vec<OsString> = std::env::args_os().map(shield_minus).collect();
+        let names_command = |word: &OsString| {
+            word.to_str().is_some_and(|word| {
+                Command::has_subcommand(word) || ["-h", "--help", "-V", "--version"].contains(&word)
+            })
+        };
+        let starts_with_flag =
+            words.get(1).is_none_or(|word| word.to_string_lossy().starts_with('-'));
+        if starts_with_flag && !words.iter().skip(1).any(names_command) {
+            words.insert(words.len().min(1), "play".into());
+        }
+        Arguments::parse_from(words)
+    }
+}
+
+/// Puts a space before the likes of `-1` and `-d6`, which are part of a line and not flags.
+fn shield_minus(word: OsString) -> OsString {
+    let is_sum = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit() || "dD( ".contains(c));
+    match word.to_str() {
+        Some(text) if text.strip_prefix('-').is_some_and(is_sum) => format!(" {text}").into(),
+        _ => word,
+    }
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, as in ammo_lasts=4")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+impl Command {
+    pub fn form(&self) -> Form {
+        match self {
+            Command::Play(Play { form, .. })
+            | Command::Roll(Roll { form, .. })
+            | Command::Odds(Odds { form, .. })
+            | Command::Sim(Sim { form, .. })
+            | Command::Check(Check { form, .. })
+            | Command::Test(Test { form, .. }) => *form,
+            Command::Games(json) | Command::Diff(Diff { json, .. }) => {
+                Form { json: json.json, quiet: false }
+            }
+            _ => Form::default(),
+        }
+    }
+}
+
+impl Line {
+    pub fn text(&self) -> String {
+        self.words.iter().map(|word| word.trim_start()).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn request(&self) -> Request {
+        self.settings.request(&self.rules)
+    }
+}
+
+impl Settings {
+    pub fn request(&self, rules: &[String]) -> Request {
+        let rules = rules.iter().map(|path| path.replace(std::path::MAIN_SEPARATOR, "/")).collect();
+        Request { rules, settings: self.set.clone(), typed: Vec::new() }
+    }
+}
+
+impl Seed {
+    /// A seed that is picked is below 2^53, so that JavaScript reads it exactly.
+    pub fn or_random(self) -> u64 {
+        self.seed.unwrap_or_else(|| rand::random::<u64>() >> 11)
+    }
+}

@@ -1,0 +1,64 @@
+//! The `sandtable` command: the only code that touches terminals, files and clocks.
+
+mod arguments;
+mod check;
+mod console;
+mod disk;
+mod games;
+mod interrupt;
+mod output;
+mod play;
+mod roll;
+mod suites;
+mod test;
+
+use crate::diagnostic::Diagnostic;
+use crate::session::Faults;
+use arguments::{Arguments, Command};
+use output::Output;
+use std::process::ExitCode;
+
+/// How a command ends. A failure with no diagnostics has been reported already.
+type Outcome = Result<(), Faults>;
+
+/// Runs the `sandtable` command with this process's arguments.
+pub fn command_line() -> ExitCode {
+    // The main thread's stack is small on Windows, and trees are dropped and compared by recursion.
+    const STACK: usize = 64 << 20;
+    stacker::grow(STACK, || {
+        let Arguments { color, command } = Arguments::read();
+        let out = Output::new(color, command.form());
+        match run(command, out) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(faults) => {
+                out.failure(&faults);
+                ExitCode::FAILURE
+            }
+        }
+    })
+}
+
+fn run(command: Command, out: Output) -> Outcome {
+    match command {
+        Command::Play(arguments) => play::run(arguments, out),
+
+        Command::Roll(arguments) => roll::run(arguments, out),
+
+        Command::Odds(_) => not_built(),
+        Command::Sim(_) => not_built(),
+        Command::Diff(_) => not_built(),
+        Command::Sheet(_) => not_built(),
+
+        Command::Check(arguments) => check::run(&arguments, out),
+        Command::Test(arguments) => test::run(arguments, out),
+        Command::Games(_) => games::run(out),
+
+        Command::New(_) => not_built(),
+        Command::Fmt(_) => not_built(),
+        Command::Completions(_) => not_built(),
+    }
+}
+
+fn not_built() -> Outcome {
+    Err(Diagnostic::error("usage", "this command is not built yet").into())
+}

@@ -1,0 +1,69 @@
+//! A game in progress: its rules, its state, and the lines that are typed in it.
+
+mod faults;
+mod line;
+mod rules;
+mod testing;
+
+pub(crate) use faults::Faults;
+pub(crate) use line::{Absent, CANCELLED, Played, Player, Question, Stopped, cancelled};
+pub(crate) use rules::Rules;
+pub(crate) use testing::{Verdict, run_test};
+
+use crate::check::{LineScope, Model, Type};
+use crate::run::{Game, Generator};
+use std::sync::Arc;
+
+/// Cheap to clone.
+#[derive(Debug, Clone)]
+pub(crate) struct Session {
+    rules: Arc<Rules>,
+    game: Game,
+    /// The typed `let`s. Their values follow the model's own slots in the game.
+    lets: Vec<(String, Type)>,
+    seed: u64,
+    generator: Generator,
+    /// Whether a prefix will do for a name. Only for terminals, so that a script never changes meaning.
+    pub takes_prefixes: bool,
+}
+
+impl Session {
+    /// A new game.
+    pub fn open(rules: Rules, seed: u64) -> Result<Session, Faults> {
+        Ok(Session {
+            game: rules.fresh_game()?,
+            rules: Arc::new(rules),
+            lets: Vec::new(),
+            seed,
+            generator: Generator::seeded(seed),
+            takes_prefixes: false,
+        })
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.rules.model
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The seed that the game began with.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// What a typed line sees beyond the rules.
+    pub fn scope(&self) -> LineScope<'_> {
+        LineScope {
+            lets: &self.lets,
+            added: self.game.added_units(self.model()),
+            takes_prefixes: self.takes_prefixes,
+            is_question: false,
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Rules that have been loaded and checked, with what it takes to load them again.
+
+use super::Faults;
+use crate::check::{Model, check};
+use crate::diagnostic::Diagnostic;
+use crate::load::{self, Files, Request, Rulebook};
+use crate::run::{self, Game};
+use crate::source::FileId;
+use crate::value::Fault;
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub(crate) struct Rules {
+    pub model: Model,
+    pub request: Request,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Rules {
+    /// Loads and checks everything but the tests.
+    pub fn load(files: &dyn Files, request: Request) -> Result<Rules, Faults> {
+        Rules::check(load::load(files, &request), request, &[])
+    }
+
+    /// Checks what was loaded, with the tests of the files in `tested`. A failure has the warnings too.
+    pub fn check(
+        (book, mut faults): (Rulebook, Vec<Diagnostic>),
+        request: Request,
+        tested: &[FileId],
+    ) -> Result<Rules, Faults> {
+        if book.incomplete {
+            return Err(Faults::new(faults, &book.sources));
+        }
+        let (model, found) = check(Arc::new(book), tested);
+        faults.extend(found);
+        faults.sort_by_key(|fault| fault.span);
+        if faults.iter().any(Diagnostic::is_error) {
+            return Err(Faults::new(faults, &model.book.sources));
+        }
+        Ok(Rules { model, request, warnings: faults })
+    }
+
+    pub fn fresh_game(&self) -> Result<Game, Faults> {
+        run::start(&self.model, run::blank(&self.model)).map_err(|fault| self.placed(fault))
+    }
+
+    /// The title of the last file that has one.
+    pub fn title(&self) -> Option<&str> {
+        let book = &self.model.book;
+        book.order.iter().rev().find_map(|file| book.files[*file].title.as_deref())
+    }
+
+    pub fn placed(&self, fault: Fault) -> Faults {
+        Faults::new([*fault], &self.model.book.sources)
+    }
+}

@@ -1,0 +1,29 @@
+//! Runs a `test` block.
+
+use super::line::Table;
+use super::{Absent, Rules};
+use crate::check::Test;
+use crate::odds::Effort;
+use crate::program::{Notes, Program};
+use crate::run::{Event, Game, Generator, Machine, Trace};
+use crate::value::Fault;
+
+const SEED: u64 = 1;
+
+pub(crate) enum Verdict {
+    Passed,
+    Failed(Fault, Vec<Event>),
+}
+
+/// `fresh` is the game as the rules start it.
+pub(crate) fn run_test(rules: &Rules, test: &Test, fresh: &Game, effort: Effort) -> Verdict {
+    let program = Program::new(&rules.model, &[], [test.function], Notes::Kept);
+    let mut machine = Machine::new(&program, &rules.model, fresh.clone());
+    machine.is_test = true;
+    let mut table = Table { generator: Generator::seeded(SEED), player: &mut Absent, effort };
+    let mut trace = Trace::default();
+    match machine.run(0, &[], &mut table, &mut trace) {
+        Ok(_) => Verdict::Passed,
+        Err(fault) => Verdict::Failed(fault, trace.finish()),
+    }
+}
