@@ -12,6 +12,8 @@ mod scope;
 mod simulate;
 mod states;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod totals;
 mod unrolled;
 mod views;
