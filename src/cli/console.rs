@@ -92,8 +92,8 @@ impl Console {
 
     fn obey(&mut self, name: &str, rest: &str) -> Outcome {
         match (name, rest) {
-            ("odds", _) => super::not_built(),
-            ("sim", _) => super::not_built(),
+            ("odds", _) => super::odds::in_play(&self.session, rest, self.out),
+            ("sim", _) => super::sim::in_play(&self.session, rest, self.out),
 
             ("dice", "mine" | "auto") => {
                 self.dice_are_mine = rest == "mine";

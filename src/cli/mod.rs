@@ -6,9 +6,12 @@ mod console;
 mod disk;
 mod games;
 mod interrupt;
+mod odds;
 mod output;
 mod play;
 mod roll;
+mod sheet;
+mod sim;
 mod suites;
 mod test;
 
@@ -44,10 +47,10 @@ fn run(command: Command, out: Output) -> Outcome {
 
         Command::Roll(arguments) => roll::run(arguments, out),
 
-        Command::Odds(_) => not_built(),
-        Command::Sim(_) => not_built(),
+        Command::Odds(arguments) => odds::run(arguments, out),
+        Command::Sim(arguments) => sim::run(arguments, out),
         Command::Diff(_) => not_built(),
-        Command::Sheet(_) => not_built(),
+        Command::Sheet(arguments) => sheet::run(arguments, out),
 
         Command::Check(arguments) => check::run(&arguments, out),
         Command::Test(arguments) => test::run(arguments, out),

@@ -3,7 +3,9 @@
 mod diagnostic;
 pub(crate) mod grid;
 pub(crate) mod json;
+pub(crate) mod odds;
 mod plain;
+pub(crate) mod sheet;
 pub(crate) mod style;
 pub(crate) mod trace;
 

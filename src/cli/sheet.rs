@@ -1,0 +1,36 @@
+//! `sandtable sheet`
+
+use super::{Outcome, Output, arguments, interrupt, odds};
+use crate::diagnostic::Diagnostic;
+use crate::report::{plain, sheet};
+use crate::wording::counted;
+
+pub(super) fn run(arguments: arguments::Sheet, out: Output) -> Outcome {
+    let name = arguments.output.display();
+    let ending = arguments.output.extension().unwrap_or_default().to_ascii_lowercase();
+    // This also keeps a slip of the hand from writing over the rules themselves.
+    if ending != "html" && ending != "htm" {
+        let fault = Diagnostic::error(
+            "usage",
+            format!("a sheet is a web page, and `{name}` is not named as one"),
+        );
+        return Err(fault
+            .help("give a name that ends in `.html`; a browser can print that to PDF")
+            .into());
+    }
+    let session = odds::open(arguments.settings.request(&arguments.rules))?;
+    let (model, game, effort) = (session.model(), session.game(), interrupt::effort(1));
+    let (page, what) = if arguments.cards {
+        let (page, cards) =
+            sheet::cards(model, game, effort).map_err(|it| session.rules().placed(it))?;
+        (page, counted(cards, "card"))
+    } else {
+        (sheet::reference(model, game, effort), "a reference sheet".to_owned())
+    };
+    std::fs::write(&arguments.output, page).map_err(|error| {
+        Diagnostic::error("unwritable", format!("`{name}` can't be written: {error}"))
+            .help("name a file in a folder that exists, and that you may write to")
+    })?;
+    out.print(&plain(&format!("wrote {what} to {name}: open it in a browser to read or print\n")));
+    Ok(())
+}

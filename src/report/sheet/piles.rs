@@ -1,0 +1,136 @@
+//! Every card that a deck can hold, at the start or later, for each of its arguments.
+
+use super::Printer;
+use crate::check::{DefinitionId, Expr, Formula, Function, Node, Parameter, Stop, Type};
+use crate::limits;
+use crate::program::{Notes, Program};
+use crate::run::{Generator, Machine, NoTrace};
+use crate::syntax::Comparison;
+use crate::value::{Fault, Names, Op, Pile, Value, fault};
+use rustc_hash::FxHashMap;
+
+pub(super) struct PrintedPile {
+    /// Its arguments, if the deck takes any.
+    pub owner: String,
+    pub cards: Vec<PrintedCard>,
+}
+
+#[derive(PartialEq)]
+pub(super) struct PrintedCard {
+    /// Its row in the deck.
+    pub row: usize,
+    /// Empty for a `todo`.
+    pub name: String,
+    pub copies: usize,
+    pub joins_later: bool,
+}
+
+impl Printer<'_> {
+    pub(super) fn piles(&self, deck: DefinitionId) -> Result<Vec<PrintedPile>, Fault> {
+        let (model, definition) = (self.model, &self.model.definitions[deck]);
+        let variants = [false, true].map(|with_later| {
+            let mut function: Function = model.functions[definition.function].clone();
+            self.open_up(&mut function.body, with_later);
+            function
+        });
+        let first = model.functions.len();
+        let program = Program::new(model, &variants, [first, first + 1], Notes::Dropped);
+        let build = |function, arguments: &[Value]| {
+            let (routine, dice) = (program.routine_of(function), &mut Generator::seeded(0));
+            let mut machine = Machine::new(&program, model, self.game.clone());
+            Pile::build(machine.run(routine, arguments, dice, &mut NoTrace)?.as_list()?, None)
+        };
+
+        let (names, mut piles, mut total) = (self.game.names(model), Vec::new(), 0);
+        for arguments in self.arguments(deck)? {
+            let now = build(first, &arguments)?;
+            // A condition may be what keeps its row from failing, as `if leader != none` does.
+            let ever = build(first + 1, &arguments).unwrap_or_else(|_| now.clone());
+            total += ever.left() as usize;
+            limits::CARDS.check(total)?;
+            let now: FxHashMap<_, _> = now.entries().collect();
+            let cards = ever.entries().map(|(card, counts)| PrintedCard {
+                row: card.row.unwrap_or_default() as usize,
+                name: names.show(&card.value),
+                copies: now.get(card).unwrap_or(&counts).left as usize,
+                joins_later: !now.contains_key(card),
+            });
+            let owner: Vec<String> =
+                arguments.iter().map(|argument| names.show(argument)).collect();
+            piles.push(PrintedPile { owner: owner.join(", "), cards: cards.collect() });
+        }
+        Ok(piles)
+    }
+
+    /// Makes a `todo` card blank and, `with_later`, lets in the cards that are only waiting.
+    fn open_up(&self, expr: &mut Expr, with_later: bool) {
+        let is_card = |node: &Node| matches!(node, Node::Apply(Op::Card { .. }));
+        if !expr.contains(&is_card) {
+            return;
+        }
+        match (&expr.node, expr.parts.as_mut_slice()) {
+            (Node::Apply(Op::Card { .. }), [_, value]) => {
+                if matches!(&value.node, Node::Stop(stop) if matches!(**stop, Stop::Todo)) {
+                    *value = Expr::text("", value.span);
+                }
+            }
+            (Node::If, [condition, ..]) if with_later => self.waive(condition),
+            (Node::Block, [copies, card])
+                if with_later && card.parts.iter().any(|it| is_card(&it.node)) =>
+            {
+                for count in copies.parts.iter_mut().filter(|it| !self.changeable.only_selects(it))
+                {
+                    let is_none = count.clone().is(Comparison::Equal, Value::Int(0));
+                    let parts = vec![is_none, Expr::int(1, count.span), count.clone()];
+                    *count = Expr::new(Node::If, parts, Type::Number, count.span);
+                }
+            }
+            _ => {}
+        }
+        expr.parts.iter_mut().for_each(|part| self.open_up(part, with_later));
+    }
+
+    fn waive(&self, condition: &mut Expr) {
+        if let Node::All = condition.node {
+            crate::deep(|| condition.parts.iter_mut().for_each(|part| self.waive(part)));
+        } else if !self.changeable.only_selects(condition) {
+            *condition = Expr::constant(Value::Flag(true), Type::Flag, condition.span);
+        }
+    }
+
+    /// Every list of arguments that the deck can be given.
+    fn arguments(&self, deck: DefinitionId) -> Result<Vec<Vec<Value>>, Fault> {
+        let (mut lists, definition) = (vec![Vec::new()], &self.model.definitions[deck]);
+        for parameter in &definition.parameters {
+            let Some(values) = self.values(parameter) else {
+                let message = format!(
+                    "`{}` has a pile for any `{}`, so they can't all be printed",
+                    definition.name, parameter.name
+                );
+                return Err(fault("unprintable", message, "make that parameter a word or a unit"));
+            };
+            limits::CARDS.check(lists.len() * values.len())?;
+            let longer = |list: &Vec<Value>| -> Vec<Vec<Value>> {
+                values
+                    .iter()
+                    .map(|value| [&list[..], std::slice::from_ref(value)].concat())
+                    .collect()
+            };
+            lists = lists.iter().flat_map(longer).collect();
+        }
+        Ok(lists)
+    }
+
+    fn values(&self, parameter: &Parameter) -> Option<Vec<Value>> {
+        Some(match (&parameter.ty, &parameter.default) {
+            (&Type::Choice(choice), _) => self.model.words(choice).collect(),
+            (&Type::Unit(kind), _) => {
+                let units = 0..self.model.kinds[kind as usize].units.len() as u32;
+                units.map(|index| Value::Unit { kind, index }).collect()
+            }
+            (Type::Flag, _) => vec![Value::Flag(false), Value::Flag(true)],
+            (_, Some(Formula::Constant(value))) => vec![value.clone()],
+            _ => return None,
+        })
+    }
+}
