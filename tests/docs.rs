@@ -37,7 +37,8 @@ fn example_files_and_games_pass_their_tests_and_are_formatted() {
     let tests = tests.map(|rules| vec!["test", rules.to_str().unwrap()]);
     let formats = examples.iter().chain(&bundled);
     let formats = formats.map(|file| vec!["fmt", "--check", file.to_str().unwrap()]);
-    assert_none(tests.chain(formats).filter_map(|words| manual::failure(root(), &words)));
+    let folder = common::Sandbox::with(&[]);
+    assert_none(tests.chain(formats).filter_map(|words| manual::failure(&folder, &words)));
 }
 
 #[test]

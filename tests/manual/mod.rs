@@ -7,8 +7,9 @@
 //!   and `test`, unless the next `console` fence shows what one of those says about them.
 //! - Other fences are not run.
 
+use crate::common::Sandbox;
 use std::fs;
-use std::io::{Read, Seek, Write};
+use std::io::{Seek, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -17,16 +18,15 @@ pub fn run_examples(page: &Path, bless: bool) -> Vec<String> {
     let text = read(page);
     let lines: Vec<&str> = text.lines().collect();
     let fences = fences(&lines);
-    let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
-    copy(&root().join("examples"), &folder.join("examples"));
+    let folder = &Sandbox::with(&[]);
+    copy(&root().join("examples"), &folder.path("examples"));
 
     let (mut faults, mut rewrites) = (Vec::new(), Vec::new());
     let mut report = |line, fault| faults.push(format!("{}:{line}: {fault}", page.display()));
     for (position, Fence { language, name, body }) in fences.iter().enumerate() {
         if ["rules", "csv"].contains(language) {
             let name = name.map_or(format!("line-{}.{language}", body.start), str::to_owned);
-            fs::write(folder.join(&name), lines[body.clone()].join("\n") + "\n").unwrap();
+            fs::write(folder.path(&name), lines[body.clone()].join("\n") + "\n").unwrap();
             if *language == "rules" && !is_reported(&name, &fences[position..], &lines) {
                 let fault = ["check", "test"].iter().find_map(|verb| failure(folder, &[verb, &name]));
                 fault.into_iter().for_each(|fault| report(body.start, fault));
@@ -39,7 +39,7 @@ pub fn run_examples(page: &Path, bless: bool) -> Vec<String> {
                     continue;
                 }
                 match before {
-                    Some(before) => rewrites.extend(example.outputs(before.path(), &lines)),
+                    Some(before) => rewrites.extend(example.outputs(&before, &lines)),
                     None => report(example.shown[0].start, format!("prints\n{}", printed.join("\n"))),
                 }
             }
@@ -110,19 +110,19 @@ impl Example<'_> {
     }
 
     /// What it prints when given only the first `typed` lines.
-    fn run(&self, folder: &Path, typed: usize) -> Vec<String> {
+    fn run(&self, folder: &Sandbox, typed: usize) -> Vec<String> {
         let words = shlex::split(self.command).expect("a command's quotes come in pairs");
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         assert_eq!(words[0], "sandtable", "other programs belong in an `sh` fence");
         let input: String = self.typed[..typed].iter().map(|line| format!("{line}\n")).collect();
-        run(folder, &words[1..], &input).1.lines().map(|line| line.trim_end().to_owned()).collect()
+        on_screen(folder, &words[1..], &input).lines().map(|line| line.trim_end().to_owned()).collect()
     }
 
     /// The outputs that the page has wrong. Each line's own is what it adds to those before it.
-    fn outputs(&self, folder: &Path, lines: &[&str]) -> Vec<(Range<usize>, Vec<String>)> {
+    fn outputs(&self, folder: &Sandbox, lines: &[&str]) -> Vec<(Range<usize>, Vec<String>)> {
         let mut seen = 0;
         let outputs = self.shown.iter().enumerate().filter_map(|(typed, place)| {
-            let output: Vec<_> = self.run(snapshot(folder).path(), typed).drain(..).skip(seen).collect();
+            let output: Vec<_> = self.run(&snapshot(folder), typed).drain(..).skip(seen).collect();
             seen += output.len();
             (!fits(&lines[place.clone()], &output)).then(|| (place.clone(), output))
         });
@@ -143,24 +143,21 @@ fn fits(expected: &[&str], printed: &[String]) -> bool {
 }
 
 /// What the command printed, if it failed.
-pub fn failure(folder: &Path, words: &[&str]) -> Option<String> {
-    let (succeeded, printed) = run(folder, words, "");
-    (!succeeded).then(|| format!("`sandtable {}` fails\n{printed}", words.join(" ")))
+pub fn failure(folder: &Sandbox, words: &[&str]) -> Option<String> {
+    let ran = folder.run(words, "");
+    (ran.code != 0).then(|| format!("`sandtable {}` fails\n{}{}", words.join(" "), ran.err, ran.out))
 }
 
 /// Both streams go to one file, so that they keep the order that a terminal would show.
-fn run(folder: &Path, words: &[&str], input: &str) -> (bool, String) {
+fn on_screen(folder: &Sandbox, words: &[&str], input: &str) -> String {
     let (mut typed, mut screen) = (tempfile::tempfile().unwrap(), tempfile::tempfile().unwrap());
     typed.write_all(input.as_bytes()).unwrap();
     typed.rewind().unwrap();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_sandtable"));
-    command.args(words).current_dir(folder).stdin(typed);
-    command.stdout(screen.try_clone().unwrap()).stderr(screen.try_clone().unwrap());
-    let succeeded = command.status().unwrap().success();
-    let mut printed = String::new();
+    let mut command = folder.command(words);
+    command.stdin(typed).stdout(screen.try_clone().unwrap()).stderr(screen.try_clone().unwrap());
+    assert!(matches!(command.status().unwrap().code(), Some(0..=2)), "{words:?} crashed");
     screen.rewind().unwrap();
-    screen.read_to_string(&mut printed).unwrap();
-    (succeeded, printed)
+    std::io::read_to_string(screen).unwrap()
 }
 
 pub fn root() -> &'static Path {
@@ -189,8 +186,8 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn snapshot(folder: &Path) -> tempfile::TempDir {
-    let snapshot = tempfile::tempdir().unwrap();
-    copy(folder, snapshot.path());
+fn snapshot(folder: &Sandbox) -> Sandbox {
+    let snapshot = Sandbox::with(&[]);
+    copy(&folder.path(""), &snapshot.path(""));
     snapshot
 }
