@@ -1,6 +1,7 @@
 //! The manual is true: its examples run, its links lead somewhere, and its reference is whole.
 //!
-//! `BLESS=1 cargo test --test docs` rewrites the output shown in the examples. Read the diff.
+//! `BLESS=1 cargo test --test docs` rewrites the output shown in the examples, and
+//! `BLESS=tutorial.md` does so for one page. Read the diff.
 
 mod common;
 mod manual;
@@ -22,8 +23,9 @@ fn assert_none(faults: impl IntoIterator<Item = String>) {
 
 #[test]
 fn examples_in_the_manual_do_what_they_show() {
-    let bless = std::env::var_os("BLESS").is_some();
-    assert_none(pages().iter().flat_map(|page| manual::run_examples(page, bless)));
+    let bless =
+        |page: &Path| std::env::var("BLESS").is_ok_and(|it| it == "1" || page.ends_with(it));
+    assert_none(pages().iter().flat_map(|page| manual::run_examples(page, bless(page))));
 }
 
 #[test]
@@ -85,11 +87,13 @@ fn the_reference_has_every_diagnostic_code_and_no_other() {
     let sources = files_under(&root().join("src"), "rs");
     let source: String = sources.iter().map(|file| read(file)).collect();
     let codes = literals(&source).filter(|(before, text)| {
-        let is_code = text.split('-').all(|word| {
-            word.len() > 1 && word.bytes().all(|letter| letter.is_ascii_lowercase())
-        });
+        let is_code = text
+            .split('-')
+            .all(|word| word.len() > 1 && word.bytes().all(|letter| letter.is_ascii_lowercase()));
         let is_constant = before.ends_with('=');
+        // `check --assumed` borrows a warning only to find its line.
         is_code
+            && *text != "assumed"
             && BEFORE_A_CODE.iter().any(|call| before.ends_with(call))
             && (!is_constant || text.contains('-'))
     });

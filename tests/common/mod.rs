@@ -40,7 +40,8 @@ impl Sandbox {
     pub fn run(&self, arguments: &[&str], input: &str) -> Ran {
         let mut command = assert_cmd::Command::from_std(self.command(arguments));
         let output = command.write_stdin(input).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         let ran = Ran { code: output.status.code().unwrap(), out, err };
         assert!(ran.code <= 2 && !ran.err.contains("panicked"), "{}{}", ran.out, ran.err);
         ran

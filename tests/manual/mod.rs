@@ -28,7 +28,8 @@ pub fn run_examples(page: &Path, bless: bool) -> Vec<String> {
             let name = name.map_or(format!("line-{}.{language}", body.start), str::to_owned);
             fs::write(folder.path(&name), lines[body.clone()].join("\n") + "\n").unwrap();
             if *language == "rules" && !is_reported(&name, &fences[position..], &lines) {
-                let fault = ["check", "test"].iter().find_map(|verb| failure(folder, &[verb, &name]));
+                let fault =
+                    ["check", "test"].iter().find_map(|verb| failure(folder, &[verb, &name]));
                 fault.into_iter().for_each(|fault| report(body.start, fault));
             }
         } else if *language == "console" {
@@ -40,7 +41,9 @@ pub fn run_examples(page: &Path, bless: bool) -> Vec<String> {
                 }
                 match before {
                     Some(before) => rewrites.extend(example.outputs(&before, &lines)),
-                    None => report(example.shown[0].start, format!("prints\n{}", printed.join("\n"))),
+                    None => {
+                        report(example.shown[0].start, format!("prints\n{}", printed.join("\n")))
+                    }
                 }
             }
         }
@@ -115,7 +118,10 @@ impl Example<'_> {
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         assert_eq!(words[0], "sandtable", "other programs belong in an `sh` fence");
         let input: String = self.typed[..typed].iter().map(|line| format!("{line}\n")).collect();
-        on_screen(folder, &words[1..], &input).lines().map(|line| line.trim_end().to_owned()).collect()
+        on_screen(folder, &words[1..], &input)
+            .lines()
+            .map(|line| line.trim_end().to_owned())
+            .collect()
     }
 
     /// The outputs that the page has wrong. Each line's own is what it adds to those before it.
@@ -137,7 +143,8 @@ fn fits(expected: &[&str], printed: &[String]) -> bool {
             (0..=printed.len()).any(|skipped| fits(rest, &printed[skipped..]))
         }
         Some((line, rest)) => {
-            printed.first().is_some_and(|first| first == line.trim_end()) && fits(rest, &printed[1..])
+            printed.first().is_some_and(|first| first == line.trim_end())
+                && fits(rest, &printed[1..])
         }
     }
 }
@@ -145,7 +152,8 @@ fn fits(expected: &[&str], printed: &[String]) -> bool {
 /// What the command printed, if it failed.
 pub fn failure(folder: &Sandbox, words: &[&str]) -> Option<String> {
     let ran = folder.run(words, "");
-    (ran.code != 0).then(|| format!("`sandtable {}` fails\n{}{}", words.join(" "), ran.err, ran.out))
+    (ran.code != 0)
+        .then(|| format!("`sandtable {}` fails\n{}{}", words.join(" "), ran.err, ran.out))
 }
 
 /// Both streams go to one file, so that they keep the order that a terminal would show.
