@@ -1,0 +1,88 @@
+//! The public Rust API. All of it is promised for good, so it stays small.
+
+mod results;
+
+pub use results::{Diagnostic, Error, Fraction, Odds, Outcome, Roll, Value};
+
+use crate::load::{Files, Request};
+use crate::odds::{self, Effort};
+use crate::report::trace;
+use crate::session::{Absent, Faults, Rules, Session};
+use std::io;
+
+const EFFORT: Effort = Effort { times: 1, is_interrupted: &|| false };
+
+/// Every error and warning in some rules, which are named as for [`Game::load`]. Tests are left out.
+pub fn check(rules: &[&str], files: &[(&str, &str)]) -> Vec<Diagnostic> {
+    let faults = match load(rules, files) {
+        Ok(rules) => rules
+            .fresh_game()
+            .err()
+            .unwrap_or_else(|| Faults::new(rules.warnings, &rules.model.book.sources)),
+        Err(faults) => faults,
+    };
+    Error::from(faults).diagnostics
+}
+
+/// A game in progress. A clone is a separate game, with the same dice to come.
+///
+/// ```
+/// let mut game = sandtable::Game::load(&["arriba"], &[], 7)?;
+/// assert_eq!(game.roll("event at 6")?.value.unwrap().to_string(), "Panic");
+/// assert_eq!(game.odds("event")?.outcomes[0].1.to_string(), "1/8");
+/// # Ok::<(), sandtable::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Game(Session);
+
+impl Game {
+    /// Starts a game. `rules` are bundled games or paths, stacked in order, and may be empty.
+    /// `files` gives each path with its text: nothing is read from disk.
+    ///
+    /// # Errors
+    /// If a file is missing or the rules have errors.
+    pub fn load(rules: &[&str], files: &[(&str, &str)], seed: u64) -> Result<Game, Error> {
+        Ok(Game(Session::open(load(rules, files)?, seed)?))
+    }
+
+    /// Plays one line, as the REPL would. A `choose` is taken at random.
+    ///
+    /// # Errors
+    /// If the line is wrong or the rules refuse it. Nothing has then changed but the dice.
+    pub fn roll(&mut self, line: &str) -> Result<Roll, Error> {
+        let played = self
+            .0
+            .run(line, &InMemory(&[]), &mut Absent, EFFORT)
+            .map_err(|stopped| stopped.faults)?;
+        let lines = trace::lines(&played.events, usize::MAX);
+        let trace = lines
+            .iter()
+            .map(|line| anstream::adapter::strip_str(line).to_string().trim().to_owned())
+            .collect();
+        Ok(Roll { value: played.value.map(Value::new), trace })
+    }
+
+    /// The exact odds of a line, from the game as it stands.
+    ///
+    /// # Errors
+    /// If the line is wrong, can fail, or takes more than about ten seconds' work.
+    pub fn odds(&self, line: &str) -> Result<Odds, Error> {
+        let question = self.0.question(line)?;
+        let odds = odds::odds(self.0.model(), &question.line, self.0.game(), EFFORT);
+        Ok(Odds::new(odds.map_err(|fault| Faults::new([*fault], &question.sources))?))
+    }
+}
+
+fn load(rules: &[&str], files: &[(&str, &str)]) -> Result<Rules, Faults> {
+    let rules = rules.iter().map(ToString::to_string).collect();
+    Rules::load(&InMemory(files), Request { rules, ..Request::default() })
+}
+
+struct InMemory<'a>(&'a [(&'a str, &'a str)]);
+
+impl Files for InMemory<'_> {
+    fn read(&self, path: &str, _most: usize) -> io::Result<Vec<u8>> {
+        let file = self.0.iter().find(|(name, _)| *name == path);
+        file.map(|(_, text)| text.as_bytes().to_vec()).ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+}

@@ -1,0 +1,59 @@
+//! The public Rust API, as a program that embeds Sandtable uses it.
+
+use sandtable::{Game, Outcome, check};
+
+const RULES: &str = "
+state powder: 0 to 1 = 1
+table weather on d6 {
+  1-4 | \"Sun\"
+  5-6 | todo
+}
+rule fire {
+  require powder > 0 else \"no powder\"
+  powder -= 1
+  d6 / 2
+}
+";
+
+fn game() -> Game {
+    Game::load(&["a.rules"], &[("a.rules", RULES)], 1).unwrap()
+}
+
+#[test]
+fn a_roll_has_a_value_and_reasons_and_changes_the_game() {
+    let mut game = game();
+    let roll = game.roll("fire rolling 5").unwrap();
+    let value = roll.value.unwrap();
+    assert_eq!((value.as_number().unwrap().to_f64(), value.to_json().as_str()), (2.5, "\"5/2\""));
+    assert!(roll.trace.iter().any(|line| line.contains("d6: 5")), "{:?}", roll.trace);
+    let refusal = &game.roll("fire").unwrap_err().diagnostics[0];
+    assert_eq!(
+        (refusal.code, refusal.message.as_str(), refusal.line),
+        ("refused", "no powder", Some(8))
+    );
+}
+
+#[test]
+fn odds_are_exact_and_change_nothing() {
+    let game = game();
+    for _ in 0..2 {
+        assert_eq!(game.odds("fire").unwrap().mean.unwrap().to_string(), "7/4");
+    }
+    let odds = game.odds("weather").unwrap();
+    assert!(
+        matches!(&odds.outcomes[1], (Outcome::Stopped(_), chance) if chance.to_string() == "1/3")
+    );
+}
+
+#[test]
+fn check_gives_warnings_and_errors_with_their_places() {
+    let found = |files| {
+        check(&["a.rules"], files)
+            .into_iter()
+            .map(|fault| (fault.is_error, fault.code, fault.line))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(found(&[("a.rules", RULES)]), [(false, "todo", Some(5))]);
+    assert_eq!(found(&[("a.rules", "table t on d6 { 1 | 1 }")]), [(true, "table-gap", Some(1))]);
+    assert_eq!(found(&[]), [(true, "file-missing", None)]);
+}
