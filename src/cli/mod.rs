@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod console;
+mod diff;
 mod disk;
 mod games;
 mod interrupt;
@@ -49,7 +50,7 @@ fn run(command: Command, out: Output) -> Outcome {
 
         Command::Odds(arguments) => odds::run(arguments, out),
         Command::Sim(arguments) => sim::run(arguments, out),
-        Command::Diff(_) => not_built(),
+        Command::Diff(arguments) => diff::run(arguments, out),
         Command::Sheet(arguments) => sheet::run(arguments, out),
 
         Command::Check(arguments) => check::run(&arguments, out),

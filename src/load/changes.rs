@@ -111,7 +111,7 @@ impl Referee<'_> {
 }
 
 /// The word that starts such a declaration.
-pub(super) fn keyword(body: &Body) -> &'static str {
+pub(crate) fn keyword(body: &Body) -> &'static str {
     match body {
         Body::Setting(_) => "setting",
         Body::State(_) => "state",

@@ -19,6 +19,7 @@ mod tests;
 
 pub(crate) use archive::Archive;
 pub(crate) use bundle::{bundled_files, bundled_games};
+pub(crate) use changes::keyword;
 pub(crate) use rulebook::*;
 pub(crate) use sheet::{CellType, cell_patterns, cell_value};
 

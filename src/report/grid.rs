@@ -4,7 +4,7 @@ use crate::check::{Cell, Content, DefinitionId, Detail, Factor, Model, Storage, 
 use crate::program::{Notes, Program};
 use crate::run::{Game, Generator, Machine, NoTrace};
 use crate::source::Span;
-use crate::syntax::{Body, DeckRow, Expr, ExprKind, Origin, TextPart};
+use crate::syntax::{Axis, Body, DeckRow, Declaration, Expr, ExprKind, Origin, Rounding, TextPart};
 use crate::value::{Names, Value};
 use serde::Serialize;
 
@@ -169,6 +169,21 @@ pub(crate) fn written(model: &Model, expr: &Expr) -> String {
         },
         _ => source(model, expr.span),
     }
+}
+
+/// A table's key as it is written at `key`, with its rounding.
+pub(crate) fn axis(model: &Model, id: DefinitionId, key: Span) -> String {
+    fn find(declaration: &Declaration, key: Span) -> Option<&Axis> {
+        let Body::Table(table) = &declaration.body else { return None };
+        let own = table.on.iter().chain(&table.across).find(|axis| axis.key.span == key);
+        own.or_else(|| table.amendments.iter().find_map(|amend| find(amend, key)))
+    }
+    source(model, key)
+        + match find(model.declaration(id), key).and_then(|axis| axis.rounding) {
+            Some(Rounding::Down) => " rounded down",
+            Some(Rounding::Up) => " rounded up",
+            None => "",
+        }
 }
 
 /// What is written there, on one line.

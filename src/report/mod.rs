@@ -1,6 +1,7 @@
 //! Results and faults, in the forms that people and programs read.
 
 mod diagnostic;
+pub(crate) mod diff;
 pub(crate) mod grid;
 pub(crate) mod json;
 pub(crate) mod odds;

@@ -1,5 +1,6 @@
 //! Odds as a bar chart that fits the terminal.
 
+use super::columns::{Column, GAP, Layout};
 use super::figures::{self, decimal, interval, percent, short_fraction, uncertain};
 use super::fold::{Fold, fold};
 use super::{Findings, label};
@@ -8,30 +9,9 @@ use crate::report::style::{ACCENT, FAINT, MARKED, PLAIN, STRONG, paint};
 use crate::value::Datum;
 use crate::wording::{counted, grouped};
 use anstyle::Style;
-use unicode_width::UnicodeWidthStr;
 
-const GAP: usize = 2;
 const SHORTEST_BAR: usize = 8;
 const LONGEST_BAR: usize = 40;
-/// A label is wrapped down to this width before any figure is left out.
-const SHORTEST_LABEL: usize = 16;
-
-struct Column {
-    heading: &'static str,
-    style: Style,
-    cells: Vec<String>,
-}
-
-impl Column {
-    fn width(&self) -> usize {
-        self.cells.iter().map(|cell| cell.width()).fold(self.heading.len(), usize::max)
-    }
-
-    fn cell(&self, width: usize, row: Option<usize>) -> String {
-        let (style, text) = row.map_or((FAINT, self.heading), |row| (self.style, &self.cells[row]));
-        " ".repeat(GAP + width - text.width()) + &paint(style, text)
-    }
-}
 
 impl Findings {
     /// No line is wider than `width`, if that leaves room for a letter and a chance.
@@ -47,12 +27,16 @@ impl Findings {
         }
 
         let cells = rows.iter().map(|share| percent(*share, 2)).collect();
-        let mut columns = vec![Column { heading: "chance", style: PLAIN, cells }];
+        let mut columns =
+            vec![Column { heading: "chance", style: PLAIN, cells, is_optional: false }];
         columns.extend(self.precision(&folds, &rows));
         if is_ordered && rows.len() > 1 {
             columns.push(self.at_least(&shares, &folds, &rows));
         }
-        let mut chart = draw(&folds, &rows, columns, width);
+        let layout = Layout::new(&folds, columns, width, GAP + SHORTEST_BAR);
+        let longest = layout.spare.saturating_sub(GAP).min(LONGEST_BAR);
+        let likeliest = rows.iter().copied().fold(0.0, f64::max);
+        let mut chart = layout.draw(|row| bar(rows[row] / likeliest * longest as f64));
         for (style, text) in self.footnotes(&shares, folds.len()) {
             for line in textwrap::wrap(&text, width) {
                 chart += &(paint(style, line) + "\n");
@@ -97,7 +81,7 @@ impl Findings {
         };
         let shown: f64 =
             cells.iter().zip(rows).filter(|(cell, _)| !cell.is_empty()).map(|it| it.1).sum();
-        (shown > 0.5).then_some(Column { heading, style: FAINT, cells })
+        (shown > 0.5).then_some(Column { heading, style: FAINT, cells, is_optional: true })
     }
 
     fn at_least(&self, shares: &[(&Outcome, f64)], folds: &[Fold], rows: &[f64]) -> Column {
@@ -109,7 +93,7 @@ impl Findings {
             sum += rows[row];
             cells[row] = percent(if row == 0 && is_whole { 1.0 } else { uncertain(sum) }, 2);
         }
-        Column { heading: "at least", style: PLAIN, cells }
+        Column { heading: "at least", style: PLAIN, cells, is_optional: true }
     }
 
     fn footnotes(&self, shares: &[(&Outcome, f64)], rows: usize) -> Vec<(Style, String)> {
@@ -152,45 +136,9 @@ impl Findings {
     }
 }
 
-fn draw(folds: &[Fold], shares: &[f64], mut columns: Vec<Column>, width: usize) -> String {
-    let widest = folds.iter().map(|fold| fold.label.width()).max().unwrap_or(0);
-    let taken = |columns: &[Column]| columns.iter().map(|it| GAP + it.width()).sum::<usize>();
-    let least = widest.min(SHORTEST_LABEL) + GAP + SHORTEST_BAR;
-    while columns.len() > 1 && least + taken(&columns) > width {
-        columns.remove(1);
-    }
-    let room = width.saturating_sub(taken(&columns));
-    let label_width = widest.min(room.saturating_sub(GAP + SHORTEST_BAR).max(SHORTEST_LABEL));
-    let label_width = label_width.min(room).max(1);
-    let bar_width = room.saturating_sub(label_width + GAP).min(LONGEST_BAR);
-
-    let widths: Vec<usize> = columns.iter().map(Column::width).collect();
-    let figures = |row: Option<usize>| -> String {
-        columns.iter().zip(&widths).map(|(column, width)| column.cell(*width, row)).collect()
-    };
-    let is_number =
-        |fold: &Fold| fold.label.starts_with(|it: char| it == '-' || it.is_ascii_digit());
-    let aligns_right = widest == label_width && folds.iter().all(is_number);
-    let tallest = shares.iter().copied().fold(0.0, f64::max);
-    let mut chart = format!("{}{}\n", " ".repeat(label_width), figures(None));
-    for (row, fold) in folds.iter().enumerate() {
-        let lines = textwrap::wrap(&fold.label, label_width);
-        let (label, padding) =
-            (&lines[0], " ".repeat(label_width.saturating_sub(lines[0].width())));
-        chart += &if aligns_right { padding + label } else { format!("{label}{padding}") };
-        chart += &figures(Some(row));
-        let bar = bar(shares[row] / tallest * bar_width as f64);
-        if !bar.is_empty() {
-            chart += &(" ".repeat(GAP) + &paint(ACCENT, bar));
-        }
-        chart.push('\n');
-        lines[1..].iter().for_each(|line| chart += &format!("{line}\n"));
-    }
-    chart
-}
-
 /// Whole and half blocks only, since a Windows console's fonts have no others.
 fn bar(length: f64) -> String {
     let halves = (length * 2.0).round() as usize;
-    "█".repeat(halves / 2) + &"▌".repeat(halves % 2)
+    let blocks = "█".repeat(halves / 2) + &"▌".repeat(halves % 2);
+    if halves == 0 { blocks } else { " ".repeat(GAP) + &paint(ACCENT, blocks) }
 }

@@ -15,7 +15,7 @@ const MOST_RANGES: usize = 30;
 const TAIL: f64 = 1e-3;
 
 /// One row of a chart.
-pub(super) struct Fold {
+pub(crate) struct Fold {
     pub label: String,
     /// The positions of its outcomes, in order.
     pub members: Vec<usize>,
@@ -23,7 +23,7 @@ pub(super) struct Fold {
 
 type Shares<'a> = [(&'a Outcome, f64)];
 
-pub(super) fn fold(shares: &Shares, is_ordered: bool) -> Vec<Fold> {
+pub(crate) fn fold(shares: &Shares, is_ordered: bool) -> Vec<Fold> {
     let values = shares.partition_point(|(outcome, _)| matches!(outcome, Outcome::Value(_)));
     let mut folds = match is_ordered {
         true => by_ranges(&shares[..values]),

@@ -1,9 +1,10 @@
 //! Exact and simulated odds as a bar chart, JSON or CSV.
 
 mod chart;
+pub(super) mod columns;
 mod export;
 pub(super) mod figures;
-mod fold;
+pub(super) mod fold;
 #[cfg(test)]
 mod tests;
 
@@ -41,7 +42,7 @@ impl Findings {
 pub(super) const GUESSED: &str = "a player's `choose` was taken evenly at random";
 
 /// An outcome on one line.
-pub(super) fn label(outcome: &Outcome) -> String {
+fn label(outcome: &Outcome) -> String {
     let text = match outcome {
         Outcome::Value(value) => value.bracketed(),
         Outcome::Stopped(why) => format!("stopped: {why}"),

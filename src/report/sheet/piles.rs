@@ -64,7 +64,9 @@ impl Printer<'_> {
 
     /// Makes a `todo` card blank and, `with_later`, lets in the cards that are only waiting.
     fn open_up(&self, expr: &mut Expr, with_later: bool) {
-        let is_card = |node: &Node| matches!(node, Node::Apply(Op::Card { .. }));
+        let is_card = |node: &Node| {
+            matches!(node, Node::Apply(Op::Card { .. }) | Node::Constant(Value::Card(_)))
+        };
         if !expr.contains(&is_card) {
             return;
         }

@@ -3,12 +3,13 @@
 use super::Printer;
 use super::marks::{ASSUMED, HOUSE, marks, marks_within};
 use super::prose::{described, formula, heading};
+use super::tables::room_for;
 use crate::check::{DefinitionId, Detail, Model};
 use crate::odds::Effort;
 use crate::report::grid::written;
 use crate::run::Game;
 use crate::source::FileId;
-use crate::syntax::{Body, ExprKind};
+use crate::syntax::{Body, Expr, ExprKind};
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
@@ -31,6 +32,8 @@ pub(crate) fn reference(model: &Model, game: &Game, effort: Effort) -> String {
         sections.entry(entry.versions[0].span.file()).or_default().extend(printer.declaration(id));
     }
     sections.retain(|_, panels| !panels.is_empty());
+    // Each wide panel cuts the columns short, so a section's stand together.
+    sections.values_mut().for_each(|panels| panels.sort_by_key(|panel| panel.is_wide));
 
     // Files that share the game's title often repeat its credit.
     let opening: IndexSet<&str> =
@@ -54,19 +57,18 @@ pub(crate) fn reference(model: &Model, game: &Game, effort: Effort) -> String {
             h1 { (contents.title) }
             p.credit { (lines(&mut opening.iter().copied())) }
         }
-        @for (file, panels) in &sections {
-            section.part {
-                @if is_headed(file) {
+        main.columns { @for (position, (file, panels)) in sections.iter().enumerate() {
+            @if is_headed(file) || position > 0 {
+                div.part.wide[panels[0].is_wide] {
                     h2 { (contents.name(*file)) }
-                    p.credit { (lines(&mut contents.credit(*file))) }
+                    @if is_headed(file) { p.credit { (lines(&mut contents.credit(*file))) } }
                 }
-                div.columns { @for panel in panels.iter().filter(|it| !it.is_wide) { (panel.html) } }
-                @for panel in panels.iter().filter(|it| it.is_wide) { (panel.html) }
             }
-        }
+            @for panel in panels { (panel.html) }
+        } }
         @if model.kinds.iter().any(|kind| !kind.units.is_empty()) {
-            section.part {
-                h2 { "Rosters" }
+            section {
+                div.part { h2 { "Rosters" } }
                 @for kind in &model.kinds {
                     @for panel in printer.rosters(kind) { (panel.html) }
                     (printer.roster_legend(kind))
@@ -106,18 +108,13 @@ impl Printer<'_> {
             {
                 self.entry(id, html! { b.figure { "starts at " (written(self.model, value)) } })
             }
-            (_, Body::Die(faces)) => self.strip(
-                id,
-                "die",
-                faces.iter().map(|face| html! { (written(self.model, face)) }),
-            ),
+            (_, Body::Die(faces)) => {
+                self.strip(id, "die", faces.iter().map(|face| (face, html! {})))
+            }
             (_, Body::Choice(choice)) if choice.is_ladder || is_described => {
                 let origin = self.origin(id);
-                let words = choice.words.iter().map(|(word, own)| {
-                    html! {
-                        (written(self.model, word)) (marks_within(own, &origin))
-                    }
-                });
+                let words =
+                    choice.words.iter().map(|(word, own)| (word, marks_within(own, &origin)));
                 self.strip(id, if choice.is_ladder { "lowest to highest" } else { "" }, words)
             }
             _ => return None,
@@ -137,8 +134,19 @@ impl Printer<'_> {
         Panel { html, is_wide }
     }
 
-    fn strip(&self, id: DefinitionId, lead: &str, items: impl Iterator<Item = Markup>) -> Panel {
-        self.panel(id, lead, html! { ol.strip { @for item in items { li { (item) } } } }, false)
+    /// A die's faces or a ladder's rungs, in cells of one width.
+    fn strip<'e>(
+        &self,
+        id: DefinitionId,
+        lead: &str,
+        items: impl Iterator<Item = (&'e Expr, Markup)>,
+    ) -> Panel {
+        let items: Vec<_> = items.map(|(item, marks)| (written(self.model, item), marks)).collect();
+        let letters = items.iter().map(|(text, _)| room_for(text)).max().unwrap_or(0);
+        let body = html! {
+            ol.strip style={ "--cell:" (letters) "ch" } { @for (text, marks) in items { li { (text) (marks) } } }
+        };
+        self.panel(id, lead, body, false)
     }
 
     /// A paragraph that starts with the declaration's name.

@@ -8,6 +8,7 @@ use super::tables::{room_for, spreads};
 use crate::check::{Field, Kind, Storage, Type};
 use crate::syntax::Origin;
 use crate::value::{Names, Value};
+use crate::wording::same_but_case;
 use maud::{Markup, html};
 
 /// A longer track is a line to write on.
@@ -33,9 +34,7 @@ impl Printer<'_> {
         let forces = units.chunk_by(|a, b| side.is_none_or(|side| side[*a] == side[*b]));
         let panel = |units: &[usize]| {
             let title = match side {
-                Some(side) => {
-                    format!("{} · {}", self.model.show(&side[units[0]]), heading(&kind.name))
-                }
+                Some(side) => self.model.show(&side[units[0]]),
                 None => heading(&kind.name),
             };
             self.force(kind, &title, units, names, &columns)
@@ -115,7 +114,7 @@ impl Printer<'_> {
                 header { h3 { (title) (marks(&origin)) } }
                 @for run in spreads(&widths, PAGE_LETTERS - 24) { table.roster {
                     thead { tr {
-                        th { "Name" }
+                        th { (heading(&kind.name)) }
                         @for Column { field, .. } in &columns[run.clone()] {
                             th { (heading(&field.name)) (marks(&field.origin)) }
                         }
@@ -123,7 +122,7 @@ impl Printer<'_> {
                     tbody { @for &unit in units { tr {
                         th {
                             (show(&names[unit])) (marks_within(&kind.units[unit].origin, &origin))
-                            @if show(&names[unit]) != kind.units[unit].id { " " code.claim { (kind.units[unit].id) } }
+                            @if !same_but_case(&show(&names[unit]), &kind.units[unit].id) { " " code.claim { (kind.units[unit].id) } }
                             " " i.note { (traits(unit)) }
                         }
                         @for column in &columns[run.clone()] {

@@ -6,9 +6,8 @@ use super::prose::{formula, heading, key};
 use super::reference::{COLUMN_LETTERS, PAGE_LETTERS, Panel};
 use crate::check::{Cell, Content, DefinitionId, Factor, Table};
 use crate::odds::row_chances;
-use crate::report::grid::{amount, cell_text, source};
+use crate::report::grid::{amount, axis, cell_text, source};
 use crate::report::odds::figures::{percent, share, short_fraction};
-use crate::syntax::{Axis, Body, Rounding};
 use crate::value::{Names, Value};
 use dashu_ratio::RBig;
 use maud::{Markup, html};
@@ -71,22 +70,7 @@ impl Printer<'_> {
     }
 
     fn looked_up_by(&self, id: DefinitionId, table: &Table) -> String {
-        let Body::Table(written) = &self.model.declaration(id).body else { return String::new() };
-        let amendments = written.amendments.iter().filter_map(|amend| match &amend.body {
-            Body::Table(table) => Some(table),
-            _ => None,
-        });
-        let axes: Vec<&Axis> =
-            amendments.chain([written]).flat_map(|it| it.on.iter().chain(&it.across)).collect();
-        let axis = |span| {
-            let rounding =
-                match axes.iter().find(|axis| axis.key.span == span).and_then(|it| it.rounding) {
-                    Some(Rounding::Down) => ", rounded down",
-                    Some(Rounding::Up) => ", rounded up",
-                    None => "",
-                };
-            formula(&source(self.model, span)) + rounding
-        };
+        let axis = |key| formula(&axis(self.model, id, key));
         let Some(across) = table.across else { return axis(table.on) };
         let shifted =
             table.shifted.map(|by| format!(", shifted by {}", axis(by))).unwrap_or_default();
