@@ -4,7 +4,7 @@ use super::disk::Disk;
 use super::test::Tally;
 use super::{Outcome, Output, arguments, interrupt};
 use crate::diagnostic::Diagnostic;
-use crate::report::plain;
+use crate::report::{help::help, plain, show::show};
 use crate::run::{Event, Request, Wanted};
 use crate::session::{Faults, Player, Rules, Session};
 use crate::value::Fault;
@@ -104,8 +104,8 @@ impl Console {
                 Ok(())
             }
 
-            ("show", _) => super::not_built(),
-            ("help", _) => super::not_built(),
+            ("show", _) => super::pages::print(self, "show", show, rest),
+            ("help", _) => super::pages::print(self, "help", help, rest),
 
             ("test", "") => self.test(),
             _ => Err(misused(name).into()),

@@ -2,19 +2,25 @@
 
 mod arguments;
 mod check;
+mod completions;
 mod console;
 mod diff;
 mod disk;
+mod format;
 mod games;
 mod interrupt;
+mod new;
 mod odds;
 mod output;
+mod pages;
 mod play;
+mod repl;
 mod roll;
 mod sheet;
 mod sim;
 mod suites;
 mod test;
+mod watch;
 
 use crate::diagnostic::Diagnostic;
 use crate::session::Faults;
@@ -53,13 +59,14 @@ fn run(command: Command, out: Output) -> Outcome {
         Command::Diff(arguments) => diff::run(arguments, out),
         Command::Sheet(arguments) => sheet::run(arguments, out),
 
+        Command::Check(arguments) if arguments.watch => watch::run(&arguments, out),
         Command::Check(arguments) => check::run(&arguments, out),
         Command::Test(arguments) => test::run(arguments, out),
         Command::Games(_) => games::run(out),
 
-        Command::New(_) => not_built(),
-        Command::Fmt(_) => not_built(),
-        Command::Completions(_) => not_built(),
+        Command::New(arguments) => new::run(&arguments, out),
+        Command::Fmt(arguments) => format::run(&arguments, out),
+        Command::Completions(arguments) => completions::run(&arguments, out),
     }
 }
 

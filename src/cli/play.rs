@@ -6,11 +6,12 @@ use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::session::Absent;
 use crate::syntax::is_unfinished;
-use std::io::{BufRead, Read};
+use std::io::{BufRead, IsTerminal, Read};
 
 pub(super) fn run(arguments: arguments::Play, out: Output) -> Outcome {
-    let console = Console::open(&arguments, out, false)?;
-    piped(console)
+    let is_terminal = std::io::stdin().is_terminal();
+    let console = Console::open(&arguments, out, is_terminal)?;
+    if is_terminal { super::repl::run(console) } else { piped(console) }
 }
 
 /// Runs the lines of standard input, up to the first that fails.

@@ -123,18 +123,19 @@ impl Grid {
     }
 }
 
-/// The value in `game` of what rolls no dice: a worked-out field, or a deck's copies and cards.
-pub(crate) fn work_out(
+/// What a worked-out field or a deck's rows give in `game` for each list of arguments, unless that fails.
+pub(crate) fn work_out_each<'a>(
     model: &Model,
     game: &Game,
     id: DefinitionId,
-    arguments: &[Value],
-) -> Option<Value> {
-    let function = model.definitions[id].function;
-    let program = Program::new(model, &[], [function], Notes::Dropped);
-    let routine = program.routine_of(function);
-    let mut machine = Machine::new(&program, model, game.clone());
-    machine.run(routine, arguments, &mut Generator::seeded(0), &mut NoTrace).ok()
+    arguments: impl Iterator<Item = &'a [Value]>,
+) -> Vec<Option<Value>> {
+    let program = Program::new(model, &[], [model.definitions[id].function], Notes::Dropped);
+    let work_out = |arguments| {
+        let mut machine = Machine::new(&program, model, game.clone());
+        machine.run(0, arguments, &mut Generator::seeded(0), &mut NoTrace).ok()
+    };
+    arguments.map(work_out).collect()
 }
 
 /// A constant as play shows it, a formula as it is written, or `todo`.

@@ -3,10 +3,12 @@
 mod diagnostic;
 pub(crate) mod diff;
 pub(crate) mod grid;
+pub(crate) mod help;
 pub(crate) mod json;
 pub(crate) mod odds;
 mod plain;
 pub(crate) mod sheet;
+pub(crate) mod show;
 pub(crate) mod style;
 pub(crate) mod trace;
 

@@ -1,0 +1,87 @@
+//! `sandtable fmt`
+
+use super::disk::Disk;
+use super::{Outcome, Output, arguments};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::load::Files;
+use crate::report::plain;
+use crate::session::Faults;
+use crate::source::Sources;
+use crate::syntax::format;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use std::io::{self, Write};
+use std::path::Path;
+
+/// Goes on past a file that fails, so that one run reports them all.
+pub(super) fn run(arguments: &arguments::Fmt, out: Output) -> Outcome {
+    let (disk, mut has_failed) = (Disk::default(), false);
+    let given = arguments.files.iter().map(|path| path.to_string_lossy().into_owned());
+    for path in given.flat_map(|path| disk.rules_in(&path).unwrap_or(vec![path])) {
+        match tidy(&disk, &path, arguments.check) {
+            Ok(false) => {}
+            Ok(true) if arguments.check => {
+                has_failed = true;
+                out.print(&plain(&format!("{path} is not tidy\n")));
+            }
+            Ok(true) => out.print(&plain(&format!("tidied {path}\n"))),
+            Err(faults) => {
+                has_failed = true;
+                out.failure(&faults);
+            }
+        }
+    }
+    if has_failed { Err(Faults::default()) } else { Ok(()) }
+}
+
+/// Whether the file was untidy.
+fn tidy(disk: &Disk, path: &str, only_checks: bool) -> Result<bool, Faults> {
+    let unusable = |verb: &str, error: io::Error, help: &str| {
+        Diagnostic::error("file", format!("`{path}` can't be {verb}: {error}")).help(help)
+    };
+    let bytes = (disk.read(path, limits::FILE_BYTES.most + 1))
+        .map_err(|error| unusable("read", error, "give a .rules file, or a folder of them"))?;
+    if !path.to_lowercase().ends_with(".rules") {
+        let fault = Diagnostic::error("file", format!("`{path}` is not a rules file"));
+        return Err(fault.help("only files that end in .rules can be tidied").into());
+    }
+    limits::FILE_BYTES.check(bytes.len())?;
+    // A byte order mark stays in the text, so that it is written back.
+    let encoding = Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding);
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+    let text = text.filter(|text| !text.contains('\0')).ok_or_else(|| {
+        Diagnostic::error("encoding", format!("`{path}` is not saved as UTF-8"))
+            .help("open it, choose Save As, and save it as plain text in UTF-8")
+    })?;
+    let mut sources = Sources::default();
+    let file = sources.add(path, &*text);
+    let tidied = format(file, &text).map_err(|faults| Faults::new(faults, &sources))?;
+    if tidied != text && !only_checks {
+        replace(Path::new(path), &encoded(&tidied, encoding)).map_err(|error| {
+            unusable("written", error, "it is as it was; check its permissions")
+        })?;
+    }
+    Ok(tidied != text)
+}
+
+fn encoded(text: &str, encoding: &'static Encoding) -> Vec<u8> {
+    match encoding {
+        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.into(),
+    }
+}
+
+/// Leaves either the old file or the whole new one. A link stays a link.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = path.canonicalize()?;
+    let permissions = path.metadata()?.permissions();
+    if permissions.readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    new.write_all(bytes)?;
+    new.as_file().set_permissions(permissions)?;
+    new.as_file().sync_all()?;
+    new.persist(&path).map(drop).map_err(|failed| failed.error)
+}

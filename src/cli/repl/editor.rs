@@ -1,0 +1,166 @@
+//! The line editor: history, Tab, hints, colours, and lines that go on.
+
+use super::completion::{command, complete, hint};
+use crate::report::plain;
+use crate::report::show::View;
+use crate::report::style::{ACCENT, FAINT, GOOD, PLAIN, STRONG};
+use crate::session::Session;
+use crate::syntax::{TokenClass, is_unfinished, tokens};
+use rustyline::completion::{Completer, FilenameCompleter, Pair};
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::hint::{Hint, Hinter};
+use rustyline::history::DefaultHistory;
+use rustyline::validate::{ValidationContext, ValidationResult, Validator};
+use rustyline::{ColorMode, CompletionType, Config, Context, Helper};
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+const MOST_HISTORY: usize = 2_000;
+/// A longer line was pasted, and reading it again at each key would only slow the paste.
+const LONGEST_ASSISTED: usize = 2_000;
+
+pub(super) struct Editor {
+    lines: rustyline::Editor<Assistant, DefaultHistory>,
+    history: Option<PathBuf>,
+}
+
+/// What the editor is reading.
+pub(super) enum Assistant {
+    /// `draw` is what an empty line repeats.
+    Line { session: Session, draw: Option<String> },
+    /// The answer to a question, which may be one of these.
+    Answer(Vec<String>),
+}
+
+impl Editor {
+    pub fn new(history: Option<PathBuf>, colour: bool) -> rustyline::Result<Editor> {
+        let config = Config::builder()
+            .completion_type(CompletionType::List)
+            .completion_show_all_if_ambiguous(true)
+            .color_mode(if colour { ColorMode::Forced } else { ColorMode::Disabled })
+            .max_history_size(MOST_HISTORY)?;
+        let mut lines = rustyline::Editor::with_config(config.build())?;
+        // History is a convenience: a game goes on without it.
+        _ = history.as_ref().map(|path| lines.load_history(path));
+        Ok(Editor { lines, history })
+    }
+
+    pub fn read(&mut self, prompt: &str, assistant: Assistant) -> rustyline::Result<String> {
+        self.lines.set_helper(Some(assistant));
+        self.lines.readline(&*plain(prompt))
+    }
+
+    pub fn remember(&mut self, line: &str) {
+        _ = self.lines.add_history_entry(line);
+        if let Some(path) = &self.history {
+            _ = path.parent().map(std::fs::create_dir_all);
+            _ = self.lines.append_history(path);
+        }
+    }
+}
+
+impl Assistant {
+    fn view(&self, line: &str) -> Option<View<'_>> {
+        match self {
+            Assistant::Line { session, .. } if line.len() <= LONGEST_ASSISTED => {
+                Some(View::of(session))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Helper for Assistant {}
+
+impl Completer for Assistant {
+    type Candidate = Pair;
+
+    fn complete(
+        &self,
+        line: &str,
+        at: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let text = &line[..at];
+        let (start, offers) = match (self, self.view(line)) {
+            (_, Some(view)) if matches!(command(view, text), Some(("save" | "log", _))) => {
+                let (start, files) = FilenameCompleter::new().complete_path(line, at)?;
+                (start, files.into_iter().map(|file| file.replacement).collect())
+            }
+            (_, Some(view)) => complete(view, text),
+            (Assistant::Answer(options), _) => {
+                let fits =
+                    |option: &&String| option.to_lowercase().starts_with(&text.to_lowercase());
+                (0, options.iter().filter(fits).cloned().collect())
+            }
+            _ => (at, Vec::new()),
+        };
+        let pair = |offer: &String| {
+            let replacement = plain(offer).replace('\n', " ");
+            Pair { display: replacement.trim_end().to_owned(), replacement }
+        };
+        Ok((start, offers.iter().map(pair).collect()))
+    }
+}
+
+/// A hint that the right arrow does not type.
+pub(super) struct Reminder(String);
+
+impl Hint for Reminder {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Hinter for Assistant {
+    type Hint = Reminder;
+
+    fn hint(&self, line: &str, at: usize, _: &Context) -> Option<Reminder> {
+        let hint = match self {
+            Assistant::Line { draw: Some(_), .. } if line.is_empty() => "Enter draws again".into(),
+            _ => hint(self.view(line).filter(|_| at == line.len())?, line)?,
+        };
+        Some(Reminder(plain(&hint).into_owned()))
+    }
+}
+
+impl Highlighter for Assistant {
+    fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
+        if self.view(line).is_none() {
+            return Cow::Borrowed(line);
+        }
+        let (mut painted, mut done) = (String::new(), 0);
+        for (range, class) in tokens(line) {
+            let style = match class {
+                TokenClass::Keyword => STRONG,
+                TokenClass::Dice | TokenClass::Number => ACCENT,
+                TokenClass::Text => GOOD,
+                TokenClass::Comment => FAINT,
+                TokenClass::Name | TokenClass::Punctuation => PLAIN,
+            };
+            painted +=
+                &format!("{}{style}{}{style:#}", &line[done..range.start], &line[range.clone()]);
+            done = range.end;
+        }
+        Cow::Owned(painted + &line[done..])
+    }
+
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        Cow::Owned(format!("{FAINT}{hint}{FAINT:#}"))
+    }
+
+    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+        kind != CmdKind::MoveCursor
+    }
+}
+
+impl Validator for Assistant {
+    fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
+        let goes_on = matches!(self, Assistant::Line { .. }) && is_unfinished(context.input());
+        Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
+    }
+}

@@ -1,0 +1,114 @@
+//! Play at a terminal.
+
+mod arguments;
+mod changes;
+mod completion;
+mod editor;
+mod opening;
+mod reading;
+mod terminal;
+
+use super::console::{Console, Next};
+use super::{Outcome, interrupt};
+use crate::diagnostic::Diagnostic;
+use crate::report::plain;
+use crate::report::show::View;
+use crate::report::style::{FAINT, MARKED, paint};
+use crate::session::{CANCELLED, Faults, cancelled};
+use changes::Changes;
+use editor::{Assistant, Editor};
+use reading::{Reading, is_in_name};
+use rustyline::error::ReadlineError;
+use std::path::PathBuf;
+use terminal::Terminal;
+
+/// Takes lines until the player leaves.
+pub(super) fn run(mut console: Console) -> Outcome {
+    let history =
+        std::env::var_os("SANDTABLE_DATA").map(|folder| PathBuf::from(folder).join("history"));
+    let out = console.out;
+    let colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+    let mut terminal = Terminal::new(Editor::new(history, colour).map_err(unreadable)?, out);
+    interrupt::catch();
+    if !out.json && !out.quiet {
+        out.print(&opening::opening(View::of(&console.session), out.width()));
+    }
+    let (mut changes, mut draw) = (Changes::default(), None::<String>);
+    loop {
+        let assistant = Assistant::Line { session: console.session.clone(), draw: draw.clone() };
+        let typed = match terminal.editor.read("> ", assistant) {
+            Ok(typed) => typed,
+            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Eof) => ":quit".to_owned(),
+            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+                out.failure(&unreadable(error.into()).into());
+                continue;
+            }
+            Err(error) => return Err(unreadable(error).into()),
+        };
+        let line = match (typed.trim(), draw.take()) {
+            ("", None) => continue,
+            ("", Some(draw)) => draw,
+            (line, _) => line.to_owned(),
+        };
+        if !matches!(console.command(&line), Ok(Some(("reload" | "quit", _)))) {
+            for name in changes.since_loading(&console) {
+                let notice = format!("`{name}` has changed on disk: `reload` picks it up");
+                out.note(&format!("{}\n", paint(MARKED, notice)));
+            }
+        }
+        match enter(&mut console, &mut terminal, &line) {
+            Ok((Next::Quit, _)) => return Ok(()),
+            Ok((Next::Line, line)) => draw = as_draw(View::of(&console.session), &line),
+            Err(faults) => match faults.first_error() {
+                Some(fault) if fault.code == CANCELLED && !out.json => {
+                    out.note(&format!("{}\n", paint(FAINT, &fault.message)))
+                }
+                _ => out.failure(&faults),
+            },
+        }
+    }
+}
+
+/// Also gives the line as it was played, with the arguments that were asked for.
+fn enter(
+    console: &mut Console,
+    terminal: &mut Terminal,
+    typed: &str,
+) -> Result<(Next, String), Faults> {
+    let view = View::of(&console.session);
+    let filled = arguments::fill(view, typed, |question, why| terminal.argument(question, why));
+    let line = filled.as_deref().unwrap_or(typed);
+    if line != ":quit" {
+        terminal.editor.remember(line);
+    }
+    let line = filled.ok_or_else(|| *cancelled())?;
+    if line != typed && !console.out.json {
+        console.out.print(&format!("{}\n", paint(FAINT, format!("  {}", plain(&line)))));
+    }
+    terminal.start_line();
+    let before = console.session.clone();
+    loop {
+        match console.enter(&line, terminal) {
+            // The same dice and answers lead back to the roll whose faces are wanted.
+            Err(faults) if terminal.asks_for_faces(&faults) => console.session = before.clone(),
+            result => return Ok((result?, line)),
+        }
+    }
+}
+
+/// What Enter repeats, if the line only drew a card.
+fn as_draw(view: View, line: &str) -> Option<String> {
+    let first = line.split(|letter| !is_in_name(letter)).next()?.to_lowercase();
+    let reading = Reading::of(view, line);
+    let takes_deck = reading.parameters.first().is_some_and(|parameter| parameter.ty.is_none());
+    let draws = first == "draw" || ("draw".starts_with(&first) && takes_deck);
+    // A card that was named can't come up again.
+    let named = reading.arguments_end.filter(|end| line[*end..].starts_with("rolling"));
+    (draws && !reading.is_compound).then(|| line[..named.unwrap_or(line.len())].trim().to_owned())
+}
+
+fn unreadable(error: ReadlineError) -> Diagnostic {
+    Diagnostic::error("encoding", format!("the terminal can't be read: {error}"))
+        .help("set the terminal to UTF-8, or pipe the lines in")
+}

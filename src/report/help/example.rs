@@ -1,0 +1,110 @@
+//! Makes up a line that uses a declaration, and tries it on a copy of the game.
+
+use crate::check::{DefinitionId, Detail, LineScope, Type, check_line};
+use crate::diagnostic::Diagnostic;
+use crate::program::{Notes, Program};
+use crate::report::show::View;
+use crate::run::{Generator, Host, Machine, NoTrace, is_stop};
+use crate::syntax::{Line, parse_line};
+use crate::value::Names;
+
+const MOST_TRIES: usize = 100;
+/// Tries stop once they have taken this many steps between them.
+const MOST_STEPS: usize = 1_000_000;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Example {
+    pub line: String,
+    /// Why the rules would not allow it as the game stands, if no line was found that they do.
+    pub refusal: Option<String>,
+}
+
+/// A line that calls `id`, with a factor if it has one to claim.
+pub(crate) fn example(view: View, id: DefinitionId) -> Option<Example> {
+    let (definition, mut picker) = (&view.model.definitions[id], Generator::seeded(1));
+    let needed = definition.parameters.iter().rposition(|it| it.default.is_none());
+    let parameters = &definition.parameters[..needed.map_or(0, |last| last + 1)];
+    let options: Vec<Vec<String>> = parameters.iter().map(|it| samples(view, &it.ty)).collect();
+    if options.iter().any(Vec::is_empty) {
+        return None;
+    }
+    let is_deck = matches!(definition.detail, Detail::Deck(_));
+    let factor = view.model.factors_reached(id).find(|it| it.slot.is_some()).filter(|_| !is_deck);
+    let (mut refused, mut steps, mut tried) = (None, 0, Vec::new());
+    for attempt in 0..MOST_TRIES {
+        // Rosters tend to list one side and then the other, so their two ends are likely enemies.
+        let arguments = options.iter().enumerate().map(|(position, options)| match attempt {
+            0 if position % 2 == 1 && options[0].parse::<i64>().is_err() => options.len() - 1,
+            0 => 0,
+            _ => picker.below(options.len() as u32) as usize,
+        });
+        let arguments =
+            arguments.zip(&options).map(|(pick, options)| format!(" {}", options[pick]));
+        let verb = if is_deck { "draw " } else { "" };
+        let line = format!("{verb}{}{}", definition.name, arguments.collect::<String>());
+        if tried.contains(&line) || steps > MOST_STEPS {
+            continue;
+        }
+        match view.rehearse(&line, &mut steps) {
+            Ok(()) => {
+                let claimed = factor.map(|factor| format!("{line} with {}", factor.name));
+                let claimed = claimed.filter(|line| view.rehearse(line, &mut steps).is_ok());
+                return Some(Example { line: claimed.unwrap_or(line), refusal: None });
+            }
+            Err(fault) if refused.is_none() && (is_stop(&fault) || fault.code == "empty-deck") => {
+                refused = Some(Example { line: line.clone(), refusal: Some(fault.message) });
+            }
+            Err(_) => {}
+        }
+        tried.push(line);
+    }
+    refused
+}
+
+/// Arguments of a type as they are typed, the likeliest first.
+fn samples(view: View, ty: &Type) -> Vec<String> {
+    let words = |words: &[&str]| words.iter().map(|word| word.to_string()).collect();
+    match ty {
+        Type::Number => words(&["3", "6", "1", "2", "4", "10", "12", "20", "0"]),
+        Type::Range(low, high) => {
+            [low.midpoint(*high), *low, *high].map(|number| number.to_string()).into()
+        }
+        Type::Text(_) => words(&["\"Reserve\""]),
+        Type::Dice => words(&["d6", "d8"]),
+        Type::Pool(_) if ty.is_numeric() => words(&["3d6"]),
+        Type::List(item) | Type::Pool(item) => match **item {
+            Type::Unit(_) | Type::Choice(_) if matches!(ty, Type::List(_)) => samples(view, item),
+            _ => samples(view, item).iter().map(|item| format!("[{item}]")).collect(),
+        },
+        Type::Record(fields) => {
+            let fields = fields
+                .iter()
+                .map(|(name, ty)| Some(format!("{name}: {}", samples(view, ty).first()?)));
+            let fields = fields.collect::<Option<Vec<_>>>();
+            fields.iter().map(|fields| format!("({})", fields.join(", "))).collect()
+        }
+        _ => view.values_of(ty).iter().map(|value| view.names().spell(value)).collect(),
+    }
+}
+
+impl View<'_> {
+    /// Plays a line on a copy of the game with dice of its own, and adds its steps to `steps`.
+    pub fn rehearse(&self, line: &str, steps: &mut usize) -> Result<(), Diagnostic> {
+        let first = |mut faults: Vec<Diagnostic>| faults.swap_remove(0);
+        let (model, mut sources) = (self.model, self.model.book.sources.clone());
+        let file = sources.add("", line);
+        let added = self.game.added_units(model);
+        let scope = LineScope { lets: self.lets, added, ..LineScope::default() };
+        let arity = |name: &str| scope.arity(model, name, file);
+        let Line::Statements(statements) = parse_line(file, line, &arity).map_err(first)? else {
+            return Ok(());
+        };
+        let line = check_line(model, &sources, &scope, &statements).map_err(first)?;
+        let program = Program::new(model, &line.functions, [line.main], Notes::Dropped);
+        let mut machine = Machine::new(&program, model, self.game.clone());
+        machine.game.slots.resize(model.slots.len() + line.lets.len(), Default::default());
+        let result = machine.run(0, &[], &mut Generator::seeded(1), &mut NoTrace);
+        *steps += machine.steps;
+        result.map(drop).map_err(|fault| *fault)
+    }
+}
