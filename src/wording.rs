@@ -39,7 +39,7 @@ pub(crate) fn did_you_mean<'a>(
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= 2 * slips)
         .take(MOST_TRIED)
         .map(|candidate| (strsim::osa_distance(&wanted, &candidate.to_lowercase()), candidate))
-        .filter(|(distance, _)| *distance <= slips && *distance < wanted.chars().count())
+        .filter(|(distance, _)| *distance <= slips && 2 * *distance < wanted.chars().count())
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| format!("did you mean `{candidate}`?"))
 }

@@ -293,16 +293,12 @@ impl Checker<'_> {
         }
         let (items, item) = self.settled_items(items, None);
         let (test, bounds) = self.test_of(patterns, &item);
-        let against = bounds.first().and_then(|bound| self.against(&items, bound));
-        let count = self.operate(
+        self.operate(
             Op::Count(test),
             [items].into_iter().chain(bounds).collect(),
             Type::Number,
             span,
-        );
-        against.into_iter().fold(count, |count, (note, figure)| {
-            Expr::new(Node::Noted(note), vec![count, figure], Type::Number, span)
-        })
+        )
     }
 
     fn contains(&mut self, whole: &syntax::Expr, part: &syntax::Expr, span: Span) -> Expr {

@@ -99,7 +99,15 @@ impl Checker<'_> {
                 });
                 let condition =
                     row.condition.as_ref().map(|condition| checker.expect(condition, &Type::Flag));
-                let copies = checker.expect(&row.copies, &Type::Number);
+                let copies = match row.copies.kind {
+                    ExprKind::Text(_) => checker.fail(
+                        "wrong-type",
+                        row.copies.span,
+                        "a deck's row starts with its number of copies",
+                        "write it as in `3 | \"March\"`",
+                    ),
+                    _ => checker.expect(&row.copies, &Type::Number),
+                };
                 let copies = checker.operate(
                     Op::AsCount("the copies of a card"),
                     vec![copies],
@@ -164,6 +172,22 @@ impl Checker<'_> {
         let ty =
             if gives_card { self.result(named.id, Usage::Needed, span) } else { Type::Nothing };
         let wanted = rest.first().map(|card| {
+            if builtin == Builtin::Take
+                && matches!(card.kind, ExprKind::Number(_))
+                && !ty.is_numeric()
+            {
+                let help = format!(
+                    "for several cards write `{} of take({})`",
+                    self.written(card.span),
+                    self.written(written[0].span)
+                );
+                return self.fail(
+                    "wrong-type",
+                    card.span,
+                    "the second argument of `take` is the card to take, not a count",
+                    help,
+                );
+            }
             let card = self.expect(card, &ty);
             self.warn_of_text_never_given(&ty, &card);
             self.body.bind(card, &mut steps)

@@ -1,7 +1,7 @@
 //! Checks each declaration once, when it is first needed, and infers what it gives.
 
 use super::body::Setting;
-use super::{Body, Checker, DefinitionId, Detail, Expr, Note, Stage, Type, Usage};
+use super::{Body, Checker, DefinitionId, Detail, Expr, Function, Note, Stage, Type, Usage};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::{self, Origin};
@@ -36,6 +36,7 @@ impl Checker<'_> {
         {
             presumed
                 .into_iter()
+                .take(1)
                 .for_each(|(_, span)| self.diagnostics.push(self.needs_gives(id, span)));
         }
     }
@@ -171,14 +172,16 @@ impl Checker<'_> {
         id: DefinitionId,
         checked: (Expr, Body),
         fixed: Option<&'static str>,
-    ) {
+    ) -> &mut Function {
         let definition = &mut self.model.to_mut().definitions[id];
         if !definition.result_is_given {
             definition.result = checked.0.ty.clone();
         }
         let (function, name, parameters) =
             (definition.function, definition.name.clone(), definition.parameters.len());
-        self.define(function, &name, parameters, checked).fixed = fixed;
+        let function = self.define(function, &name, parameters, checked);
+        function.fixed = fixed;
+        function
     }
 
     /// The step, if any, that tells the trace that this declaration is not simply the published one.

@@ -106,7 +106,11 @@ impl Checker<'_> {
         if !self.model.holds_dice(&value.ty) {
             return value;
         }
+        let owner = owner_of(&value).cloned();
         let held = self.coerce(value, &Type::Dice);
+        let held = owner.into_iter().fold(held, |held, owner| {
+            Expr::new(Node::Noted(Note::Whose), vec![held, owner], Type::Dice, span)
+        });
         Expr::apply(
             Op::Total,
             vec![roll(vec![held, Expr::nothing(span)], None, Type::Number, span)],
@@ -264,6 +268,20 @@ fn one_face(rolled: Expr) -> Expr {
             Expr::apply(Op::Extreme(End::Highest), vec![rolled], face, span)
         }
         _ => rolled,
+    }
+}
+
+/// The unit whose field these held dice come from, if it can be read again for the trace.
+fn owner_of(dice: &Expr) -> Option<&Expr> {
+    let part = dice.parts.first()?;
+    match (&dice.node, &part.node) {
+        (Node::LoadField(_) | Node::Apply(Op::SomeUnit(_)), Node::Local(_) | Node::Constant(_)) => {
+            Some(part)
+        }
+        (Node::Apply(Op::Shift(_)), _) | (Node::Call(_), Node::Apply(Op::SomeUnit(_))) => {
+            owner_of(part)
+        }
+        _ => None,
     }
 }
 

@@ -26,6 +26,15 @@ impl Checker<'_> {
                         _ if self.model.holds_dice(ty) => {
                             "held dice give only a score; write the dice themselves, as in `(n)d6`"
                         }
+                        Type::Flag => "put a comma before the test, as in `count(10d6, >= 4)`",
+                        Type::Number
+                            if matches!(
+                                value.node,
+                                Node::Arithmetic(syntax::Arithmetic::Multiply)
+                            ) =>
+                        {
+                            "for several dice write `(n)d6`, or `n of` a named die"
+                        }
                         Type::Number if value.contains(&Node::is_random) => {
                             "use the dice alone, as in `count(3d6, 4+)`, and move any bonus into the test"
                         }

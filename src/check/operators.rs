@@ -204,7 +204,7 @@ impl Checker<'_> {
     }
 
     /// The note for dice that are measured against a named figure, so that the trace can show both.
-    pub(super) fn against(&self, dice: &Expr, figure: &Expr) -> Option<(Note, Expr)> {
+    fn against(&self, dice: &Expr, figure: &Expr) -> Option<(Note, Expr)> {
         let is_named =
             |node: &Node| matches!(node, Node::Local(_) | Node::Load(_) | Node::LoadField(_));
         let is_shown = figure.ty.is_numeric()

@@ -50,7 +50,7 @@ impl Checker<'_> {
         let help = match self.written(span) {
             whole if whole == low => "put the lower end first".to_owned(),
             whole if whole.contains(" to ") => format!("write `{high} to {low}`"),
-            _ => format!("write `{high}-{low}`"),
+            _ => format!("write `{high}-{low}`, or if these are odds, `{low}:{high}`"),
         };
         self.fail("backwards-range", span, "this range runs backwards", help);
         false

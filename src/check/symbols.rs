@@ -239,6 +239,27 @@ impl Checker<'_> {
             )
     }
 
+    /// The fix for a name that is really a count of dice, a factor or a flag to give.
+    fn likely_slip(&self, name: &str) -> Option<String> {
+        let counted_dice = name.rsplit_once(['d', 'D']).filter(|(count, sides)| {
+            sides.parse::<u32>().is_ok() && self.body.locals_like(count).next().is_some()
+        });
+        if let Some((count, sides)) = counted_dice {
+            return Some(format!("put a number of dice in brackets: `({count})d{sides}`"));
+        }
+        let mut declarations =
+            self.book.entries.values().filter_map(|entry| entry.versions.last()).take(1_000);
+        declarations.find_map(|declaration| match &declaration.body {
+            crate::syntax::Body::Modifiers(list) if list.rows.iter().take(100).any(|row| row.name.text == name && row.condition.is_none()) => {
+                Some(format!("it is a factor of `{}`: a player claims it by ending a line with `with {name}`", declaration.name.text))
+            }
+            _ if self.line.is_some() && declaration.parameters.iter().any(|parameter| parameter.name.text == name && parameter.default.is_some()) => {
+                Some(format!("to give a parameter by name, write `{name}: ` and its value"))
+            }
+            _ => None,
+        })
+    }
+
     fn unknown(&self, name: &str, span: Span, hint: Option<&Type>, is_called: bool) -> Diagnostic {
         let fault =
             Diagnostic::error("unknown-name", format!("`{name}` is not a known name")).at(span);
@@ -269,13 +290,15 @@ impl Checker<'_> {
             did_you_mean(name, expected.iter().copied()).or_else(|| did_you_mean(name, known));
         let as_text = format!("if it is text, put it in quotes: \"{name}\"");
         fault.help(match (name, likely) {
-            ("original", _) => "`original` works only inside a `replace`".to_owned(),
+            _ if let Some(help) = self.likely_slip(name) => help,
+ ("original", _) => "`original` works only inside a `replace`".to_owned(),
             ("it", _) => "`it` works only in a table's row, a card's effects, a kind's field or after `where`".to_owned(),
             ("yes" | "no" | "True" | "False" | "TRUE" | "FALSE", _) => "a flag is `true` or `false`".to_owned(),
             (_, Some(likely)) if matches!(hint, None | Some(Type::Text(_))) && name.starts_with(char::is_uppercase) => format!("{likely} Or {as_text}"),
             (_, Some(likely)) => likely,
             _ if !expected.is_empty() => format!("this can be {}", listed_names(expected, "or")),
             _ if is_called => "check the spelling, or declare it as a rule".to_owned(),
+            _ if hint.is_none() && name.starts_with(char::is_uppercase) => format!("{as_text}; or declare it as a word, as in `choice Result {{ {name} }}`"),
             _ if matches!(hint, None | Some(Type::Text(_))) => as_text,
             _ => "check the spelling, or declare it first".to_owned(),
         })

@@ -5,14 +5,16 @@ use super::rows::{Domain, Heading, Layout};
 use super::state::with_texts;
 use super::symbols::Meaning;
 use super::{
-    Body, Checker, Content, DefinitionId, Detail, Expr, FunctionId, Node, Note, Row, Table, Type,
-    Usage,
+    Body, Checker, Content, DefinitionId, Detail, Expr, FunctionId, Local, Node, Note, Row, Table,
+    Type, Usage,
 };
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::{self, Axis, Declaration, ExprKind, Origin};
 use crate::value::{Keys, Lookup, Op};
 use std::sync::Arc;
+
+const MOST_ROWS_INLINED: usize = 200;
 
 /// The table as first declared, or one `amend` of it.
 type Layer<'a> = (&'a Declaration, &'a syntax::Table);
@@ -51,18 +53,33 @@ impl<'a> Checker<'a> {
         );
         let (name, result) =
             (&self.declaration(id).name.text, self.table_result(id, &shape, &checked.ty));
+        // One call for each lookup, where that is cheap, so that a table may call itself as deeply as a rule.
+        let is_inlined = body.local_count() == count && shape.rows.len() <= MOST_ROWS_INLINED;
+        let inlined = is_inlined.then(|| (checked.clone(), inner.local_count()));
         self.define(look_up, name, count + 1, (checked, inner));
 
         let picked =
             Expr::apply(Op::Lookup(shape.keys.clone()), vec![key.clone()], Type::Number, span);
         self.define(pick_row, name, count, (picked, Body::default())).locals = body.local_count();
-        let call = Expr::new(
-            Node::Call(look_up),
-            parameters.into_iter().chain([key]).collect(),
-            result.clone(),
-            span,
-        );
-        self.complete(id, (call, body), None);
+        let (value, locals) = match inlined {
+            Some((rows, locals)) => (
+                Expr::after(
+                    vec![Expr::statement(Node::SetLocal(count as Local), vec![key], span)],
+                    rows,
+                ),
+                locals,
+            ),
+            None => (
+                Expr::new(
+                    Node::Call(look_up),
+                    parameters.into_iter().chain([key]).collect(),
+                    result.clone(),
+                    span,
+                ),
+                body.local_count(),
+            ),
+        };
+        self.complete(id, (value, body), None).locals = locals;
         let definition = &mut self.model.to_mut().definitions[id];
         (definition.detail, definition.result) = (Detail::Table(Some(Arc::new(shape))), result);
     }

@@ -143,10 +143,14 @@ pub(crate) enum Note {
         name: Arc<str>,
         is_local: bool,
     },
-    /// from, steps, to
+    /// to, from, steps
     Shift,
     /// Its last part is the named figure that the dice were just measured against.
     Against(Arc<str>),
+    /// the count, what was counted, then the bounds
+    Count(Test),
+    /// Its last part is the unit whose dice are about to be rolled.
+    Whose,
     Say,
     /// unit
     Added,

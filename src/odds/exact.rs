@@ -47,7 +47,7 @@ pub(crate) fn odds(model: &Model, line: &Line, game: &Game, effort: Effort) -> R
     })
 }
 
-/// The exact chance of each of a table's rows, in order, if it needs no arguments.
+/// The exact chance of each of a table's rows, in order, if its key needs no arguments.
 pub(crate) fn row_chances(
     model: &Model,
     table: DefinitionId,
@@ -60,7 +60,14 @@ pub(crate) fn row_chances(
         |function, arguments| Expr::new(Node::Call(function), arguments, Type::Number, shape.on);
     let (mut steps, mut arguments) = (Vec::new(), Vec::new());
     for (local, parameter) in (0..).zip(&definition.parameters) {
-        let value = match parameter.default.clone()? {
+        let is_read = model.functions[shape.pick_row]
+            .body
+            .contains(&|node| matches!(node, Node::Local(read) if *read == local));
+        let value = match parameter
+            .default
+            .clone()
+            .or((!is_read).then_some(Formula::Constant(Value::Nothing)))?
+        {
             Formula::Constant(value) => Expr::constant(value, parameter.ty.clone(), shape.on),
             Formula::Function(default) => call(default, arguments.clone()),
         };

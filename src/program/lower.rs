@@ -195,8 +195,11 @@ impl Lowering<'_> {
     fn operation(&mut self, expr: &Expr, goal: Goal) {
         let (values, span) = (self.values(&expr.parts), expr.span);
         let routine = expr.node.callee().map_or(0, |function| self.routine(function));
-        let is_traced_shift = self.has_notes && matches!(expr.node, Node::Apply(Op::Shift(_)));
-        let shifted = is_traced_shift.then(|| self.spare());
+        let note = match &expr.node {
+            Node::Apply(Op::Shift(_)) if self.has_notes => Some(Note::Shift),
+            Node::Apply(Op::Count(test)) if self.has_notes => Some(Note::Count(test.clone())),
+            _ => None,
+        };
         let claim_slot = if let Node::Claimed(row) = expr.node {
             self.model.factors[row].slot.unwrap_or_default()
         } else {
@@ -226,10 +229,11 @@ impl Lowering<'_> {
             Node::Attempt(_) => Instruction::Attempt { to, routine, arguments: values[..].into() },
             _ => Instruction::Call { to, routine, arguments: values[..].into() },
         };
-        let Some(shifted) = shifted else { return self.produce(goal, span, instruction) };
-        self.emit(instruction(shifted), span);
-        self.note(Note::Shift, vec![values[0], values[1], shifted], span);
-        self.deliver(shifted, goal, span);
+        let Some(note) = note else { return self.produce(goal, span, instruction) };
+        let result = self.spare();
+        self.emit(instruction(result), span);
+        self.note(note, [result].into_iter().chain(values).collect(), span);
+        self.deliver(result, goal, span);
     }
 
     /// A register that holds the value. It must only be read.

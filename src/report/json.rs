@@ -53,13 +53,14 @@ pub(crate) fn trace(events: &[Event]) -> Json {
 
 fn event(event: &Event) -> Json {
     match event {
-        Event::Roll { dice, faces, unshown, total, against, is_reroll, by } => {
+        Event::Roll { dice, faces, unshown, total, against, counts, subject, is_reroll, by } => {
             let face =
                 |(face, its): &(Datum, Fate)| json!({ "face": value(face), "fate": fate(*its) });
             json!({
                 "event": "roll", "dice": dice, "faces": faces.iter().map(face).collect::<Json>(),
                 "more_faces": unshown, "total": total.as_ref().map(value),
-                "against": record(against), "reroll": is_reroll, "by": who(*by),
+                "against": record(against), "counts": record(counts), "subject": subject,
+                "reroll": is_reroll, "by": who(*by),
             })
         }
         Event::Modifier { reason, amount, multiplies, count, subject, origin } => marked(
@@ -69,13 +70,14 @@ fn event(event: &Event) -> Json {
                 "multiplies": multiplies, "count": value(count), "subject": subject,
             }),
         ),
-        Event::Row { table, key, row, column, note, origin } => {
+        Event::Row { table, key, row, column, value: given, note, origin } => {
             let column = column.as_ref().map(|column| {
                 json!({ "key": value(&column.key), "heading": column.heading, "shifted_from": column.shifted_from })
             });
             marked(
                 origin,
-                json!({ "event": "row", "table": table, "key": value(key), "row": row, "column": column, "note": note }),
+                json!({ "event": "row", "table": table, "key": value(key), "row": row, "column": column,
+                    "value": given.as_ref().map(value), "note": note }),
             )
         }
         Event::Card { deck, verb, card, note, left, by, origin } => marked(
@@ -94,7 +96,7 @@ fn event(event: &Event) -> Json {
         Event::Shift { from, steps, to } => {
             json!({ "event": "shift", "from": value(from), "steps": value(steps), "to": value(to) })
         }
-        Event::Change { what, from, to, wanted } => json!({
+        Event::Change { what, from, to, wanted, .. } => json!({
             "event": "change", "what": what, "from": value(from), "to": value(to),
             "wanted": wanted.as_ref().map(value),
         }),

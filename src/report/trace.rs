@@ -24,7 +24,14 @@ pub(crate) fn played(played: &Played, shown: usize, width: usize) -> String {
     let lead = taken.chain(declared).collect::<Vec<_>>().join(", ");
     let lead = if lead.is_empty() { lead } else { wrapped(&paint(FAINT, lead), width) };
     let result = result(played).map(|result| result + "\n").unwrap_or_default();
-    lead + &text(played.events.get(shown..).unwrap_or_default(), width) + &result
+    let mut events = played.events.get(shown..).unwrap_or_default().to_vec();
+    // The line's own value comes just below, so its row need not say it too.
+    if let Some(Event::Row { value, .. }) =
+        events.iter_mut().rfind(|event| matches!(event, Event::Row { .. }))
+    {
+        value.take_if(|value| Some(&*value) == played.value.as_ref());
+    }
+    lead + &text(&events, width) + &result
 }
 
 /// The value, with a pool's items if they have not been seen.
@@ -45,7 +52,7 @@ pub(crate) fn value(datum: &Datum) -> String {
 pub(crate) fn lines(events: &[Event], width: usize) -> Vec<String> {
     let subjects: IndexSet<&String> = (events.iter())
         .filter_map(|event| match event {
-            Event::Modifier { subject, .. } => subject.as_ref(),
+            Event::Modifier { subject, .. } | Event::Roll { subject, .. } => subject.as_ref(),
             _ => None,
         })
         .collect();
@@ -61,11 +68,57 @@ pub(crate) fn lines(events: &[Event], width: usize) -> Vec<String> {
         let gap = (reasons + amounts).saturating_sub(display_width(reason) + display_width(amount));
         format!("{reason}  {}{amount}{marks}", " ".repeat(gap))
     };
-    let lines = events.iter().zip(&modifiers);
-    lines
-        .filter_map(|(event, modifier)| modifier.as_ref().map(aligned).or_else(|| line(event)))
-        .chain(origins(events))
-        .collect()
+    let (folded, mut seen) = (folded_changes(events), IndexSet::new());
+    let lines = events.iter().zip(&modifiers).filter_map(|(event, modifier)| {
+        match reset(event).and_then(|reset| folded.get_full(&reset)) {
+            Some((fold, (field, change), owners)) => seen
+                .insert(fold)
+                .then(|| plain(&format!("{field} {change}: {}", owners.join(", "))).into_owned()),
+            None => modifier.as_ref().map(aligned).or_else(|| line(event, subjects.len() > 1)),
+        }
+    });
+    lines.chain(origins(events)).collect()
+}
+
+/// The field and the change, for a change to a unit.
+fn reset(event: &Event) -> Option<(&str, String)> {
+    let Event::Change { field: Some(field), from, to, wanted, .. } = event else { return None };
+    Some((field, change(from, to, wanted.as_ref())))
+}
+
+/// The changes that several units share, such as markers cleared at the end of a turn, with those units.
+fn folded_changes(events: &[Event]) -> IndexMap<(&str, String), Vec<&str>> {
+    const FEWEST: usize = 3;
+    let (mut shared, mut changed) =
+        (IndexMap::<_, Vec<&str>>::new(), IndexMap::<&str, usize>::new());
+    for event in events {
+        if let (Event::Change { what, .. }, Some(reset)) = (event, reset(event)) {
+            *changed.entry(what).or_default() += 1;
+            shared.entry(reset).or_default().push(what);
+        }
+    }
+    // A value that changes twice keeps its changes in their order.
+    shared.retain(|_, changes| {
+        changes.len() >= FEWEST && changes.iter().all(|what| changed[what] == 1)
+    });
+    for ((field, _), changes) in &mut shared {
+        changes.iter_mut().for_each(|what| *what = what[..what.len() - field.len()].trim_end());
+    }
+    shared
+}
+
+fn change(from: &Datum, to: &Datum, wanted: Option<&Datum>) -> String {
+    let shown = |value: &Datum| {
+        if *value == Datum::Text(String::new()) { value.spelling() } else { value.bracketed() }
+    };
+    match (from, to, wanted) {
+        (_, _, Some(_)) if from == to => format!("stays at {to}"),
+        (_, _, Some(wanted)) => format!("{from} → {to} (stops there, short of {wanted})"),
+        (Datum::List(old), Datum::List(new), _) if !old.is_empty() && new.starts_with(old) => {
+            format!("gains {}", Datum::List(new[old.len()..].to_vec()))
+        }
+        _ => format!("{} → {}", shown(from), shown(to)),
+    }
 }
 
 fn wrapped(line: &str, width: usize) -> String {
@@ -79,34 +132,59 @@ fn wrapped(line: &str, width: usize) -> String {
     textwrap::fill(line, options) + "\n"
 }
 
+fn whose(subject: &Option<String>, is_named: bool) -> String {
+    subject.as_ref().filter(|_| is_named).map(|name| format!("{name}: ")).unwrap_or_default()
+}
+
 /// Its reason, its amount and its marks.
 fn modifier(event: &Event, names_subject: bool) -> Option<[String; 3]> {
     let Event::Modifier { reason, amount, multiplies, subject, origin, .. } = event else {
         return None;
     };
-    let whose = subject.as_ref().filter(|_| names_subject).map(|name| format!("{name}: "));
+
     let sign = match amount {
         _ if *multiplies => "×",
         Datum::Number(number) if *number >= RBig::ZERO => "+",
         _ => "",
     };
-    let reason = plain(&(whose.unwrap_or_default() + reason)).into_owned();
+    let reason = plain(&(whose(subject, names_subject) + reason)).into_owned();
     Some([reason, format!("{sign}{amount}"), marks(origin)])
 }
 
-fn line(event: &Event) -> Option<String> {
+fn line(event: &Event, names_subject: bool) -> Option<String> {
     let said = |text: String| plain(&text).into_owned();
     Some(match event {
-        Event::Roll { dice, faces, unshown, total, against, is_reroll, by } => {
+        Event::Roll { dice, faces, unshown, total, against, counts, subject, is_reroll, by } => {
             let against = against.iter().map(|(name, figure)| format!("{name} {figure}, "));
             let again = if *is_reroll { "reroll " } else { "" };
-            said(format!("{}{again}{dice}: ", against.collect::<String>()))
-                + &thrown(faces, *unshown, total.as_ref())
+            let tallies = counts.iter().map(|(pattern, count)| {
+                format!(
+                    "{} {} {}",
+                    paint(ACCENT, count),
+                    if total.is_some() { "at" } else { "×" },
+                    plain(pattern)
+                )
+            });
+            let tallies = Vec::from_iter(tallies).join(", ");
+            said(format!(
+                "{}{}{again}{dice}: ",
+                whose(subject, names_subject),
+                against.collect::<String>()
+            )) + &thrown(faces, *unshown, total.as_ref().filter(|_| counts.is_empty()))
+                + &if counts.is_empty() {
+                    tallies
+                } else {
+                    format!(" → {tallies}{}", if *is_reroll { " in all" } else { "" })
+                }
                 + &own(*by, "your roll")
         }
-        Event::Row { table, key, row, column, note, origin } => {
+        Event::Row { table, key, row, column, value: given, note, origin } => {
             let column = column.as_ref().map(column_used).unwrap_or_default();
             said(format!("{table}: row {}{column}", taken(row, key)))
+                + &given
+                    .as_ref()
+                    .map(|given| format!(" → {}", paint(ACCENT, value(given))))
+                    .unwrap_or_default()
                 + &marks(origin)
                 + &noted(note)
         }
@@ -129,12 +207,14 @@ fn line(event: &Event) -> Option<String> {
             let steps = steps.to_string();
             let way =
                 steps.strip_prefix('-').map_or(format!("up {steps}"), |n| format!("down {n}"));
-            said(format!("{from} {way} → {to}"))
+            said(if from == to {
+                format!("{from} {way}: stays {to}")
+            } else {
+                format!("{from} {way} → {to}")
+            })
         }
-        Event::Change { what, from, to, wanted } => {
-            let stop = wanted.as_ref().map(|wanted| format!(" (stops there, short of {wanted})"));
-            let (from, to) = (from.bracketed(), to.bracketed());
-            said(format!("{what}: {from} → {to}{}", stop.unwrap_or_default()))
+        Event::Change { what, from, to, wanted, .. } => {
+            said(format!("{what}: {}", change(from, to, wanted.as_ref())))
         }
         Event::Say(text) => paint(STRONG, text),
         Event::Added { id, name } => said(format!("{name} joins the game as `{id}`")),
@@ -206,7 +286,13 @@ fn origins(events: &[Event]) -> Option<String> {
         }
     }
     let groups = names.into_iter().map(|(label, names)| {
-        paint(MARKED, format!("[{label}: {}]", Vec::from_iter(names).join(", ")))
+        const MOST: usize = 4;
+        let more = (names.len() > MOST).then(|| format!(" and {} more", names.len() - (MOST - 1)));
+        let shown = names.into_iter().take(if more.is_some() { MOST - 1 } else { MOST });
+        paint(
+            MARKED,
+            format!("[{label}: {}{}]", Vec::from_iter(shown).join(", "), more.unwrap_or_default()),
+        )
     });
     Some(groups.collect::<Vec<_>>().join(" ")).filter(|line| !line.is_empty())
 }

@@ -127,6 +127,7 @@ impl Machine<'_> {
         tracer: &mut T,
     ) -> Result<Pool, Fault> {
         if count == 0 {
+            tracer.take_roller();
             return Pool::new([]).plus(&dice.bonus);
         }
         let request = |machine: &Self| {
@@ -165,8 +166,16 @@ impl Machine<'_> {
             if let Rolled::Faces(throw) = &rolled { &throw.0 } else { &[] };
         self.spend(faces.len() * (1 + dice.suffixes.len()))?;
         let pool = rolled.pool(dice, count).plus(&dice.bonus)?;
+        let roller = tracer.take_roller();
         tracer.event(|| {
-            Event::roll(&Dice { count, ..dice.clone() }, faces, &pool, is_reroll, by, &self.names())
+            Event::roll(
+                &Dice { count, ..dice.clone() },
+                faces,
+                &pool,
+                (is_reroll, by),
+                roller,
+                &self.names(),
+            )
         });
         Ok(pool)
     }

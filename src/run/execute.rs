@@ -113,8 +113,11 @@ impl Machine<'_> {
                 .zip(arguments)
                 .for_each(|(parameter, argument)| self.set(parameter, self.copy(*argument)));
         }
-        if T::IS_ON && callee.is_quiet {
-            tracer.hush(true);
+        if T::IS_ON {
+            tracer.enter(
+                callee.is_quiet,
+                &self.registers[callee.first as usize..][..arguments.len()],
+            );
         }
         Ok(callee.code.start)
     }
@@ -148,9 +151,7 @@ impl Machine<'_> {
                 .zip(saved)
                 .for_each(|(variable, value)| self.registers[*variable as usize] = value);
         }
-        if T::IS_ON && self.program.routines[caller.routine as usize].is_quiet {
-            tracer.hush(false);
-        }
+        tracer.leave();
         self.set(caller.to, value);
         caller.position as usize
     }

@@ -27,6 +27,10 @@ pub(crate) enum Event {
         total: Option<Datum>,
         /// The named figures that it was measured against, as in "target 6".
         against: Vec<(String, Datum)>,
+        /// Each pattern that its dice were counted by, such as "5+", with the count.
+        counts: Vec<(String, Datum)>,
+        /// The unit that it is for, if that is plain.
+        subject: Option<String>,
         /// Whether it is the second roll of a `reroll`.
         is_reroll: bool,
         by: By,
@@ -40,12 +44,13 @@ pub(crate) enum Event {
         subject: Option<String>,
         origin: Origin,
     },
-    /// `row` is the row's key as it is written.
+    /// `row` is the row's key as it is written, and `value` what it gives, if that is fixed.
     Row {
         table: String,
         key: Datum,
         row: String,
         column: Option<Column>,
+        value: Option<Datum>,
         note: Option<String>,
         origin: Origin,
     },
@@ -77,6 +82,8 @@ pub(crate) enum Event {
     /// `wanted` is the value that it would have had, if the end of its range stopped it.
     Change {
         what: String,
+        /// The end of `what`, if it is a unit's field.
+        field: Option<String>,
         from: Datum,
         to: Datum,
         wanted: Option<Datum>,
@@ -113,8 +120,8 @@ impl Event {
         dice: &Dice,
         faces: &[(Value, Fate)],
         pool: &Pool,
-        is_reroll: bool,
-        by: By,
+        (is_reroll, by): (bool, By),
+        roller: Option<Value>,
         names: &GameNames,
     ) -> Event {
         Event::Roll {
@@ -127,6 +134,8 @@ impl Event {
             unshown: faces.len().saturating_sub(MOST_FACES),
             total: pool.total().ok().map(|total| names.datum(&total)),
             against: Vec::new(),
+            counts: Vec::new(),
+            subject: roller.map(|unit| names.show(&unit)),
             is_reroll,
             by,
         }

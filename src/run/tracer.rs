@@ -2,7 +2,7 @@
 
 use super::machine::is_claim_for;
 use super::{By, Column, Event, GameNames};
-use crate::check::{DefinitionId, Detail, Note, Slot};
+use crate::check::{Content, DefinitionId, Detail, Note, Slot};
 use crate::syntax::{self, Origin};
 use crate::value::{Datum, Names, Value};
 use std::sync::Arc;
@@ -20,8 +20,13 @@ pub(crate) trait Tracer {
     fn note(&mut self, _note: &Note, _values: &[Value], _names: &GameNames) {}
     fn drawn_by(&mut self, _by: By) {}
     fn decided(&mut self, _by: By) {}
-    /// Starts or ends a stretch in which only assumed and changed declarations are noted.
-    fn hush(&mut self, _starts: bool) {}
+    /// Inside a quiet routine only assumed and changed declarations are noted.
+    fn enter(&mut self, _is_quiet: bool, _arguments: &[Value]) {}
+    fn leave(&mut self) {}
+    /// The unit that the next roll is for, if that is plain.
+    fn take_roller(&mut self) -> Option<Value> {
+        None
+    }
     fn events(&self) -> &[Event] {
         &[]
     }
@@ -35,10 +40,19 @@ impl Tracer for NoTrace {}
 pub(crate) struct Trace {
     events: Vec<Event>,
     left_out: usize,
-    hushed: usize,
+    calls: Vec<Call>,
+    /// Whose dice are about to be rolled, if the rule said so.
+    roller: Option<Value>,
     drawn_by: By,
     marked: rustc_hash::FxHashSet<DefinitionId>,
     claims: Vec<OpenClaim>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Call {
+    is_quiet: bool,
+    /// The one unit that it is about, if there is just one.
+    unit: Option<Value>,
 }
 
 #[derive(Debug)]
@@ -54,7 +68,7 @@ impl Tracer for Trace {
 
     fn event(&mut self, event: impl FnOnce() -> Event) {
         match self.events.len() {
-            _ if self.hushed > 0 => {}
+            _ if self.is_quiet() => {}
             MOST_EVENTS.. => self.left_out += 1,
             _ => self.events.push(event()),
         }
@@ -115,22 +129,21 @@ impl Tracer for Trace {
                 };
                 self.event(|| Event::Change {
                     what: owned_name(name, owner, names),
+                    field: matches!(owner, Value::Unit { .. }).then(|| name.to_string()),
                     from: shown(from),
                     to: shown(to),
                     wanted: (to != wanted).then(|| shown(wanted)),
                 });
             }
-            (Note::Shift, [from, steps, to]) if *steps != Value::Int(0) => {
+            (Note::Shift, [to, from, steps]) if *steps != Value::Int(0) => {
                 self.event(|| Event::Shift {
                     from: names.datum(from),
                     steps: names.datum(steps),
                     to: names.datum(to),
                 });
             }
-            (Note::Against(label), [.., figure])
-                if figure.is_number() && self.left_out == 0 && self.hushed == 0 =>
-            {
-                if let Some(Event::Roll { against, total, .. }) = self.events.last_mut() {
+            (Note::Against(label), [.., figure]) if figure.is_number() => {
+                if let Some(Event::Roll { against, total, .. }) = self.latest().last_mut() {
                     let figure = (label.to_string(), names.datum(figure));
                     let is_new = total.as_ref().is_some()
                         && against.len() < 3
@@ -138,6 +151,26 @@ impl Tracer for Trace {
                     against.extend(is_new.then_some(figure));
                 }
             }
+            (Note::Count(test), [count, Value::Pool(pool), bounds @ ..]) => {
+                let counted = (test.describe(bounds, names), names.datum(count));
+                let (sum, size) =
+                    (pool.total().ok().map(|total| names.datum(&total)), pool.len().unwrap_or(0));
+                let mut rolls = self
+                    .latest()
+                    .iter_mut()
+                    .rev()
+                    .take(8)
+                    .filter(|event| matches!(event, Event::Roll { .. }));
+                if let Some(Event::Roll { counts, total, faces, is_reroll, .. }) = rolls.next()
+                    && size > 0
+                    && (*is_reroll || (*total == sum && faces.len() >= size))
+                    && counts.len() < 6
+                    && !counts.contains(&counted)
+                {
+                    counts.push(counted);
+                }
+            }
+            (Note::Whose, [.., unit]) => self.roller = Some(unit.clone()),
             (Note::Say, [text]) => self.event(|| Event::Say(names.show(text))),
             (Note::Added, [Value::Unit { kind, index }]) => {
                 let (id, name) = names.unit(*kind, *index);
@@ -171,8 +204,25 @@ impl Tracer for Trace {
         self.drawn_by = by;
     }
 
-    fn hush(&mut self, starts: bool) {
-        self.hushed = if starts { self.hushed + 1 } else { self.hushed.saturating_sub(1) };
+    fn enter(&mut self, is_quiet: bool, arguments: &[Value]) {
+        let outer = self.calls.last().cloned().unwrap_or_default();
+        let mut units = arguments
+            .iter()
+            .filter(|argument| matches!(argument, Value::Unit { .. } | Value::List(_)));
+        let unit = match (units.next(), units.next()) {
+            (None, _) => outer.unit,
+            (Some(unit @ Value::Unit { .. }), None) => Some(unit.clone()),
+            _ => None,
+        };
+        self.calls.push(Call { is_quiet: is_quiet || outer.is_quiet, unit });
+    }
+
+    fn leave(&mut self) {
+        self.calls.pop();
+    }
+
+    fn take_roller(&mut self) -> Option<Value> {
+        self.roller.take().or_else(|| self.calls.last()?.unit.clone())
     }
 
     fn events(&self) -> &[Event] {
@@ -184,6 +234,15 @@ impl Trace {
     pub fn finish(mut self) -> Vec<Event> {
         self.events.extend((self.left_out > 0).then_some(Event::More(self.left_out)));
         self.events
+    }
+
+    fn is_quiet(&self) -> bool {
+        self.calls.last().is_some_and(|call| call.is_quiet)
+    }
+
+    /// The events that a note may add to: none, if some since have been left out.
+    fn latest(&mut self) -> &mut [Event] {
+        if self.left_out > 0 || self.is_quiet() { &mut [] } else { &mut self.events }
     }
 
     fn modifier(
@@ -202,7 +261,7 @@ impl Trace {
         if let Some(claim) = self.claims.iter_mut().rev().find(applies) {
             claim.is_used = true;
         }
-        if *amount == Value::Int(factor.multiplies.into()) && factor.slot.is_none() {
+        if *amount == Value::Int(factor.multiplies.into()) {
             return;
         }
         self.event(|| Event::Modifier {
@@ -227,6 +286,10 @@ impl Trace {
         let definition = &names.model.definitions[id];
         let Detail::Table(Some(table)) = &definition.detail else { return };
         let row = &table.rows[row];
+        let cell = row.cells.get(column.last().and_then(Value::as_int).unwrap_or(0) as usize);
+        let value = cell.and_then(|cell| {
+            if let Content::Constant(value) = &cell.content { Some(value) } else { None }
+        });
         self.event(|| {
             let column = if let [key, Value::Int(found), Value::Int(used)] = column {
                 let heading = |column: i64| table.columns[column as usize].clone();
@@ -242,6 +305,7 @@ impl Trace {
                 table: definition.name.clone(),
                 key: names.datum(key),
                 row: row.label.clone(),
+                value: value.map(|value| names.datum(value)),
                 column,
                 note: row.note.clone(),
                 origin: row.origin.clone(),

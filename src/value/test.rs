@@ -1,6 +1,6 @@
 //! Patterns as `count` and `reroll` apply them to each item.
 
-use super::{Value, number};
+use super::{Names, Value, number};
 use crate::syntax::Comparison;
 use std::sync::Arc;
 
@@ -20,6 +20,23 @@ pub(crate) enum Clause {
 }
 
 impl Test {
+    /// As a rulebook would print it.
+    pub fn describe(&self, bounds: &[Value], names: &dyn Names) -> String {
+        let mut bounds = bounds.iter().map(|bound| names.show(bound));
+        let mut bound = || bounds.next().unwrap_or_default();
+        let clauses = self.0.iter().map(|clause| match clause {
+            Clause::Compare(Comparison::Equal) => bound(),
+            Clause::Compare(Comparison::AtLeast) => bound() + "+",
+            Clause::Compare(Comparison::AtMost) => bound() + " or less",
+            Clause::Compare(comparison) => format!("{} {}", comparison.sign(), bound()),
+            Clause::Range => format!("{} to {}", bound(), bound()),
+            Clause::Odd => "odd".to_owned(),
+            Clause::Even => "even".to_owned(),
+            Clause::Anything => "any".to_owned(),
+        });
+        crate::wording::listed(clauses, "or")
+    }
+
     pub fn takes<'a>(&self, value: &Value, bounds: impl IntoIterator<Item = &'a Value>) -> bool {
         let mut bounds = bounds.into_iter();
         let mut compare = |comparison: Comparison| {
