@@ -1,12 +1,13 @@
 //! Takes what a player types, at a terminal or through a pipe: a command, or a line of the game.
 
 use super::disk::Disk;
+use super::keeper::Keeper;
 use super::test::Tally;
-use super::{Outcome, Output, arguments, interrupt};
+use super::{Outcome, Output, interrupt};
 use crate::diagnostic::Diagnostic;
 use crate::report::{help::help, plain, show::show};
-use crate::run::{Event, Request, Wanted};
-use crate::session::{Faults, Player, Rules, Session};
+use crate::run::{Event, REFUSED, Request, Wanted};
+use crate::session::{Faults, Player, Recipe, Rules, Session};
 use crate::value::Fault;
 use crate::wording::{counted, did_you_mean, listed_names};
 use serde_json::json;
@@ -20,6 +21,7 @@ pub(super) struct Console {
     pub session: Session,
     pub out: Output,
     pub disk: Disk,
+    pub keeper: Keeper,
     /// Whether the player gives the result of every roll and draw.
     pub dice_are_mine: bool,
 }
@@ -31,20 +33,6 @@ pub(super) enum Next {
 }
 
 impl Console {
-    pub fn open(
-        arguments: &arguments::Play,
-        out: Output,
-        is_terminal: bool,
-    ) -> Result<Console, Faults> {
-        let disk = Disk::default();
-        let rules = Rules::load(&disk, arguments.settings.request(&arguments.rules))?;
-        let mut session = Session::open(rules, arguments.seed.or_random())?;
-        session.takes_prefixes = is_terminal;
-        let console = Console { session, out, disk, dice_are_mine: false };
-        console.count_warnings();
-        Ok(console)
-    }
-
     /// Does what `text` says and shows the result. A failure is left for the caller to show.
     /// `player` is asked for decisions, and after `dice mine` for rolls and cards too.
     pub fn enter(&mut self, text: &str, player: &mut dyn Player) -> Result<Next, Faults> {
@@ -52,6 +40,9 @@ impl Console {
         match self.command(text)? {
             None => self.play(text, player)?,
             Some(("quit", "")) => {
+                if !text.trim_start().starts_with(':') {
+                    self.keeper.check_saved()?;
+                }
                 self.tell("");
                 return Ok(Next::Quit);
             }
@@ -65,6 +56,13 @@ impl Console {
         &self,
         text: &'a str,
     ) -> Result<Option<(&'static str, &'a str)>, Diagnostic> {
+        let (comments, last) = text.trim().rsplit_once('\n').unwrap_or_default();
+        let text =
+            if comments.starts_with('#') && comments.lines().all(|line| line.starts_with('#')) {
+                last
+            } else {
+                text
+            };
         let forced = text.trim().strip_prefix(':');
         let text = forced.unwrap_or(text).trim();
         let ends_word = |letter: char| !letter.is_alphanumeric() && letter != '_';
@@ -107,6 +105,11 @@ impl Console {
             ("show", _) => super::pages::print(self, "show", show, rest),
             ("help", _) => super::pages::print(self, "help", help, rest),
 
+            ("undo", "") => self.undo(),
+            ("redo", "") => self.redo(),
+            ("log", _) => self.log(rest),
+            ("save", _) if !rest.is_empty() => self.save(rest),
+            ("reload", "") => self.reload(),
             ("test", "") => self.test(),
             _ => Err(misused(name).into()),
         }
@@ -114,16 +117,34 @@ impl Console {
 
     fn play(&mut self, text: &str, player: &mut dyn Player) -> Outcome {
         let mut seat = Seat { player, rolls: self.dice_are_mine };
+        let before = self.session.clone();
         let result = self.session.run(text, &self.disk, &mut seat, interrupt::effort(1));
+        self.record(text, &before, &result);
         let shown = player.take_shown();
-        let played = result.map_err(|stopped| self.out.stopped(stopped, shown))?;
+        let played = result.map_err(|stopped| {
+            let mut faults = self.out.stopped(stopped, shown);
+            // At the table a refusal is an everyday answer, not a fault to be traced to its source.
+            if player.asks(Wanted::Decision) && !self.out.json {
+                for refusal in faults.list.iter_mut().filter(|fault| fault.code == REFUSED) {
+                    (refusal.span, refusal.related) = (None, Vec::new());
+                }
+            }
+            faults
+        })?;
         self.out.played(&played, shown, self.session.seed());
         Ok(())
     }
 
     fn test(&self) -> Outcome {
         let mut tally = Tally::new(self.out, interrupt::effort(1));
-        tally.run_files(&self.disk, &self.session.rules().request)?;
+        let recipe = Recipe::of(self.session.rules());
+        tally.run_files(&self.disk, &recipe.request)?;
+        if !recipe.request.typed.is_empty() {
+            match Rules::from_recipe(&self.disk, recipe, usize::MAX) {
+                Ok(rules) => tally.run_tests(&rules)?,
+                Err(faults) => tally.note_broken(faults),
+            }
+        }
         tally.finish()
     }
 
@@ -138,7 +159,7 @@ impl Console {
         }
     }
 
-    fn count_warnings(&self) {
+    pub fn count_warnings(&self) {
         let rules = self.session.rules();
         if !rules.warnings.is_empty() && !self.out.quiet {
             let (count, names) =

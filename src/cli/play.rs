@@ -4,8 +4,10 @@ use super::console::{Console, Next};
 use super::{Outcome, Output, arguments};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::session::Absent;
+use crate::run::{Event, Request, Wanted};
+use crate::session::Player;
 use crate::syntax::is_unfinished;
+use crate::value::{Fault, fault};
 use std::io::{BufRead, IsTerminal, Read};
 
 pub(super) fn run(arguments: arguments::Play, out: Output) -> Outcome {
@@ -16,22 +18,55 @@ pub(super) fn run(arguments: arguments::Play, out: Output) -> Outcome {
 
 /// Runs the lines of standard input, up to the first that fails.
 fn piped(mut console: Console) -> Outcome {
-    let mut input = std::io::stdin().lock();
     let mut text = String::new();
     loop {
-        let room = (limits::FILE_BYTES.most + 1).saturating_sub(text.len());
-        let read = input.by_ref().take(room as u64).read_line(&mut text).map_err(|error| {
-            Diagnostic::error("encoding", format!("the input can't be read: {error}"))
-                .help("save the lines as plain text in UTF-8")
-        })?;
-        limits::FILE_BYTES.check(text.len())?;
-        if read > 0 && is_unfinished(&text) {
+        if read_onto(&mut text)? && is_unfinished(&text) {
             continue;
         }
+        if text.is_empty() {
+            return Ok(console.keeper.check_saved()?);
+        }
         let line = text.trim_start_matches('\u{feff}').trim_end();
-        if text.is_empty() || console.enter(line, &mut Absent)? == Next::Quit {
+        if console.enter(line, &mut Pipe)? == Next::Quit {
             return Ok(());
         }
         text.clear();
+    }
+}
+
+/// Adds the next line of input to `text`, and says whether there was one.
+fn read_onto(text: &mut String) -> Result<bool, Diagnostic> {
+    let room = (limits::FILE_BYTES.most + 1).saturating_sub(text.len());
+    let read = std::io::stdin().lock().take(room as u64).read_line(text).map_err(|error| {
+        Diagnostic::error("encoding", format!("the input can't be read: {error}"))
+            .help("save the lines as plain text in UTF-8")
+    })?;
+    limits::FILE_BYTES.check(text.len())?;
+    Ok(read > 0)
+}
+
+/// After `dice mine`, each roll and card takes the next line of input. Decisions are left to chance.
+struct Pipe;
+
+impl Player for Pipe {
+    fn asks(&self, wanted: Wanted) -> bool {
+        wanted != Wanted::Decision
+    }
+
+    fn ask(&mut self, request: &Request, _: &[Event]) -> Result<Option<String>, Fault> {
+        const HELP: &str = "after `dice mine`, put each result on a line of its own, or an empty line to leave it to chance";
+        // Asking again would take the script's next line for an answer.
+        if let Some(complaint) = &request.complaint {
+            return Err(fault("impossible-result", complaint, HELP));
+        }
+        let mut answer = String::new();
+        if !read_onto(&mut answer)? {
+            return Err(fault(
+                "missing-result",
+                format!("the input ended at \"{}\"", request.prompt),
+                HELP,
+            ));
+        }
+        Ok(Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty()))
     }
 }

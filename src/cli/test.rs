@@ -6,9 +6,11 @@ use super::suites::suites;
 use super::{Outcome, Output, arguments, interrupt};
 use crate::load::Request;
 use crate::odds::Effort;
-use crate::report::style::{BAD, GOOD, paint};
+use crate::report::style::{BAD, FAINT, GOOD, paint};
 use crate::report::{Located, json, plain, render, trace};
+use crate::run::Event;
 use crate::session::{Faults, Rules, Verdict, cancelled, run_test};
+use crate::wording::counted;
 use serde_json::json;
 
 pub(super) fn run(arguments: arguments::Test, out: Output) -> Outcome {
@@ -71,7 +73,7 @@ impl Tally {
             }));
             if !out.json {
                 let (name, width) = (format!("\"{}\" in {file}", test.name), out.width());
-                let trace = if out.quiet { String::new() } else { trace::text(&events, width) };
+                let trace = if out.quiet { String::new() } else { ending(&events, width) };
                 out.print(&format!("{} {}\n{trace}", paint(BAD, "failed"), plain(&name)));
                 out.note(&render(&fault, sources, true, width));
             }
@@ -104,4 +106,12 @@ impl Tally {
         }
         if holds { Ok(()) } else { Err(Faults::default()) }
     }
+}
+
+/// The end of a trace, which is what led to the failure. JSON has all of it.
+fn ending(events: &[Event], width: usize) -> String {
+    const MOST: usize = 20;
+    let (earlier, last) = events.split_at(events.len().saturating_sub(MOST));
+    let skipped = paint(FAINT, format!("  … {}", counted(earlier.len(), "earlier step"))) + "\n";
+    (if earlier.is_empty() { String::new() } else { skipped }) + &trace::text(last, width)
 }

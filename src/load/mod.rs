@@ -43,7 +43,7 @@ pub(crate) trait Files {
 }
 
 /// What to load.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Request {
     /// Paths and bundled games, stacked in order.
     pub rules: Vec<String>,

@@ -5,6 +5,7 @@ pub(crate) mod diff;
 pub(crate) mod grid;
 pub(crate) mod help;
 pub(crate) mod json;
+pub(crate) mod log;
 pub(crate) mod odds;
 mod plain;
 pub(crate) mod sheet;

@@ -5,8 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// A named, portable generator: a seed gives the same dice on every platform.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(transparent)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Generator(Xoshiro256PlusPlus);
 
 impl Generator {
@@ -14,6 +13,17 @@ impl Generator {
 
     pub fn seeded(seed: u64) -> Generator {
         Generator(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// Its whole state, as a save holds it.
+    pub fn words(&self) -> [u64; 4] {
+        let state = serde_json::json!(self.0);
+        std::array::from_fn(|word| state["s"][word].as_u64().unwrap_or_default())
+    }
+
+    pub fn from_words(words: [u64; 4]) -> Generator {
+        let bytes = std::array::from_fn(|byte| words[byte / 8].to_le_bytes()[byte % 8]);
+        Generator(Xoshiro256PlusPlus::from_seed(bytes))
     }
 
     /// A generator whose dice will never meet this one's.

@@ -95,10 +95,6 @@ impl Session {
         self.play(line, sources, player, effort)
     }
 
-    fn declare(&mut self, _: &str, _: &syntax::File, _: &dyn Files) -> Result<Played, Faults> {
-        Err(Diagnostic::error("misplaced", "a declaration belongs in a rules file").into())
-    }
-
     pub fn question(&self, text: &str) -> Result<Question, Faults> {
         let scope = LineScope { is_question: true, ..self.scope() };
         let (syntax::Line::Statements(statements), sources) = self.parse(text, &scope)? else {

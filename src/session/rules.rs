@@ -1,6 +1,6 @@
 //! Rules that have been loaded and checked, with what it takes to load them again.
 
-use super::Faults;
+use super::{Faults, Recipe};
 use crate::check::{Model, check};
 use crate::diagnostic::Diagnostic;
 use crate::load::{self, Files, Request, Rulebook};
@@ -20,6 +20,17 @@ impl Rules {
     /// Loads and checks everything but the tests.
     pub fn load(files: &dyn Files, request: Request) -> Result<Rules, Faults> {
         Rules::check(load::load(files, &request), request, &[])
+    }
+
+    /// Loads rules as they once were, and checks the tests of the last `tested` typed declarations.
+    pub fn from_recipe(files: &dyn Files, recipe: Recipe, tested: usize) -> Result<Rules, Faults> {
+        let Recipe { request, archive } = recipe;
+        let (mut book, faults) =
+            load::load_archive(files, &archive, &request.settings, &request.typed);
+        let on_disk = book.archive.files.iter().filter(|file| !file.bundled);
+        book.disk_paths = on_disk.map(|file| file.name.clone()).collect();
+        let typed = typed_files(&book);
+        Rules::check((book, faults), request, &typed[typed.len().saturating_sub(tested)..])
     }
 
     /// Checks what was loaded, with the tests of the files in `tested`. A failure has the warnings too.
@@ -53,4 +64,9 @@ impl Rules {
     pub fn placed(&self, fault: Fault) -> Faults {
         Faults::new([*fault], &self.model.book.sources)
     }
+}
+
+/// The source of each typed declaration, in order.
+pub(super) fn typed_files(book: &Rulebook) -> Vec<FileId> {
+    (0..book.files.len()).filter(|file| book.files[*file].is_typed).collect()
 }

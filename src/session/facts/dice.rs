@@ -1,0 +1,76 @@
+//! Held dice, with all that it takes to roll them under any rules.
+
+use super::count;
+use super::value::{self, Reader};
+use crate::check::Type;
+use crate::run::GameNames;
+use crate::syntax::{Comparison, End, Suffix};
+use crate::value::{Dice, Die, NamedDie, Value};
+use serde_json::{Value as Json, json};
+use std::sync::Arc;
+
+pub(super) fn write(dice: &Dice, names: &GameNames) -> Json {
+    let die = match &dice.die {
+        Die::Sides(sides) => json!(sides),
+        Die::Percent => json!("d%"),
+        Die::TensAndUnits => json!("d66"),
+        Die::Fudge => json!("dF"),
+        Die::Named(die) => {
+            let faces: Json = die.faces.iter().map(|face| value::write(face, names)).collect();
+            json!({ "name": die.name, "faces": faces })
+        }
+    };
+    let suffixes = dice.suffixes.iter().map(|suffix| match *suffix {
+        Suffix::Keep(End::Highest, count) => json!(["kh", count]),
+        Suffix::Keep(End::Lowest, count) => json!(["kl", count]),
+        Suffix::Drop(End::Highest, count) => json!(["dh", count]),
+        Suffix::Drop(End::Lowest, count) => json!(["dl", count]),
+        Suffix::RerollOnce(comparison, bound) => json!(["ro", comparison.sign(), bound]),
+        Suffix::RerollUntilClear(comparison, bound) => json!(["rr", comparison.sign(), bound]),
+        Suffix::Explode => json!(["!"]),
+    });
+    let plus = value::write(&dice.bonus, names);
+    json!({ "count": dice.count, "die": die, "suffixes": suffixes.collect::<Json>(), "plus": plus })
+}
+
+pub(super) fn read(json: &Json, reader: &Reader) -> Option<Dice> {
+    let number = |json: &Json| reader.value(json, &Type::Number);
+    let die = match &json["die"] {
+        die if die == "d%" => Die::Percent,
+        die if die == "d66" => Die::TensAndUnits,
+        die if die == "dF" => Die::Fudge,
+        Json::Object(die) => {
+            let faces = die.get("faces")?.as_array().filter(|faces| !faces.is_empty())?;
+            let mut faces: Vec<Value> = faces.iter().map(number).collect::<Option<_>>()?;
+            faces.sort();
+            Die::Named(Arc::new(NamedDie { name: die.get("name")?.as_str()?.to_owned(), faces }))
+        }
+        sides => Die::with_sides(&number(sides)?).ok()?,
+    };
+    let dice = Dice {
+        count: Dice::count_from(&number(&json["count"])?).ok()?,
+        die,
+        suffixes: json["suffixes"].as_array()?.iter().map(suffix).collect::<Option<_>>()?,
+        bonus: number(&json["plus"])?,
+    };
+    dice.must_stop().ok()
+}
+
+fn suffix(json: &Json) -> Option<Suffix> {
+    use Comparison::*;
+    let comparison = || {
+        [Equal, NotEqual, Less, AtMost, Greater, AtLeast]
+            .into_iter()
+            .find(|one| json[1] == one.sign())
+    };
+    Some(match json[0].as_str()? {
+        "kh" => Suffix::Keep(End::Highest, count(&json[1])?),
+        "kl" => Suffix::Keep(End::Lowest, count(&json[1])?),
+        "dh" => Suffix::Drop(End::Highest, count(&json[1])?),
+        "dl" => Suffix::Drop(End::Lowest, count(&json[1])?),
+        "ro" => Suffix::RerollOnce(comparison()?, json[2].as_i64()?),
+        "rr" => Suffix::RerollUntilClear(comparison()?, json[2].as_i64()?),
+        "!" => Suffix::Explode,
+        _ => return None,
+    })
+}

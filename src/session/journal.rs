@@ -1,0 +1,85 @@
+//! What has happened in a game: its log, and how to take each line back.
+
+use super::facts::GENERATOR;
+use super::{Facts, Patch};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Default)]
+pub(crate) struct Journal {
+    facts: Facts,
+    /// Each line that stands, with the patch that takes it back if it is a move.
+    done: Vec<(Entry, Option<Patch>)>,
+    undone: Vec<(Entry, Patch)>,
+}
+
+/// One thing that happened. The names are part of the save format.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "lowercase")]
+pub(crate) enum Record {
+    /// A line that `undo` can take back.
+    Move {
+        log: Entry,
+        change: Patch,
+    },
+    /// A line that only looked at the game, or failed. `undo` passes over it.
+    Note {
+        log: Entry,
+        change: Patch,
+    },
+    Undo,
+    Redo,
+}
+
+/// A line in the log, as plain text. The names are part of the save format.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub line: String,
+    /// The state named `turn` when the line began.
+    pub turn: Option<String>,
+    pub trace: Vec<String>,
+    pub result: Option<String>,
+}
+
+impl Journal {
+    pub fn new(facts: Facts) -> Journal {
+        Journal { facts, ..Journal::default() }
+    }
+
+    /// The game as it stands.
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    pub fn log(&self) -> impl Iterator<Item = &Entry> {
+        self.done.iter().map(|(entry, _)| entry)
+    }
+
+    /// Gives the line that it concerns, or `None` if there is nothing to undo or redo.
+    pub fn apply(&mut self, record: Record) -> Option<&Entry> {
+        match record {
+            Record::Move { log, change } => {
+                // Even a line that rolls nothing takes back the dice of the failed lines after it.
+                let dice = self.facts.get(GENERATOR).cloned();
+                let mut back = change.apply(&mut self.facts);
+                back.set.extend(dice.map(|dice| (GENERATOR.to_owned(), dice)));
+                self.undone.clear();
+                self.done.push((log, Some(back)));
+            }
+            Record::Note { log, change } => {
+                change.apply(&mut self.facts);
+                self.done.push((log, None));
+            }
+            Record::Undo => {
+                self.done.truncate(self.done.iter().rposition(|(_, back)| back.is_some())? + 1);
+                let (entry, back) = self.done.pop()?;
+                self.undone.push((entry, back?.apply(&mut self.facts)));
+                return self.undone.last().map(|(entry, _)| entry);
+            }
+            Record::Redo => {
+                let (entry, forward) = self.undone.pop()?;
+                self.done.push((entry, Some(forward.apply(&mut self.facts))));
+            }
+        }
+        self.done.last().map(|(entry, _)| entry)
+    }
+}
