@@ -72,7 +72,9 @@ fn compare(old: &[Row], new: &[Row]) -> Vec<RowChange> {
         pairs.push((place, match_at.and_then(|at| left[at].1.take()), Some(&new[place])));
     }
     pairs.extend(left.into_iter().filter_map(|(place, row)| Some((place, Some(row?), None))));
-    pairs.sort_by_key(|(place, _, after)| (*place, after.is_some()));
+    pairs.sort_by_key(|(place, before, after)| {
+        (!after.or(*before).is_some_and(Row::is_heading), *place, after.is_some())
+    });
     let changes = pairs.into_iter().map(|(_, before, after)| {
         let [before, after] = [before, after].map(|row| row.map(|row| row.text.clone()));
         RowChange { change: Verb::between(&before, &after), before, after }

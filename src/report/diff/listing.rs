@@ -24,6 +24,10 @@ impl Row {
         Row { key: key.to_owned(), text: text + &assumed.collect::<String>() }
     }
 
+    pub fn is_heading(&self) -> bool {
+        self.key.starts_with('#')
+    }
+
     fn plain(key: &str, text: String) -> Row {
         Row { key: key.to_owned(), text }
     }
@@ -47,7 +51,10 @@ fn rows(model: &Model, id: DefinitionId) -> Vec<Row> {
     let mut rows = heading(model, id);
     match &declaration.body {
         Body::Setting(value) | Body::State(value) => {
-            rows.push(Row::plain("value", format!("= {}", written(value))));
+            rows.push(Row::plain(
+                "value",
+                format!("{} = {}", declaration.name.text, written(value)),
+            ));
         }
         Body::Die(faces) => rows.push(Row::plain("faces", joined(faces.iter().map(written)))),
         Body::Choice(choice) => {
@@ -74,36 +81,36 @@ fn rows(model: &Model, id: DefinitionId) -> Vec<Row> {
     rows
 }
 
-/// The parts above the rows. Their keys can't be a row's.
+/// The parts above the rows. Their keys start as no row can.
 fn heading(model: &Model, id: DefinitionId) -> Vec<Row> {
     let declaration = model.declaration(id);
     let parameters = declaration.parameters.iter().map(|it| {
         typed(model, &it.name.text, it.ty.as_ref().map(|ty| ty.span), it.default.as_ref())
     });
+    // A replacement keeps the type of what it replaced.
+    let versions = &model.book.entries[model.definitions[id].entry].versions;
+    let gives = versions.iter().rev().find_map(|version| version.gives.as_ref());
     let mut parts = vec![
         (
-            "(description)",
+            "#description",
             declaration.description.as_ref().map(|text| format!("## {}", text.replace('\n', " "))),
         ),
-        ("(assumed)", declaration.origin.assumed.as_ref().map(|why| format!("assumed \"{why}\""))),
-        ("(parameters)", (parameters.len() > 0).then(|| format!("({})", joined(parameters)))),
-        (
-            "(type)",
-            declaration.gives.as_ref().map(|ty| format!("gives {}", source(model, ty.span))),
-        ),
+        ("#assumed", declaration.origin.assumed.as_ref().map(|why| format!("assumed \"{why}\""))),
+        ("#parameters", (parameters.len() > 0).then(|| format!("({})", joined(parameters)))),
+        ("#type", gives.map(|ty| format!("gives {}", source(model, ty.span)))),
     ];
     match &model.definitions[id].detail {
         Detail::Table(Some(table)) => parts.extend([
-            ("(on)", Some(format!("on {}", axis(model, id, table.on)))),
-            ("(across)", table.across.map(|key| format!("across {}", axis(model, id, key)))),
-            ("(shifted)", table.shifted.map(|by| format!("shifted {}", source(model, by)))),
+            ("#on", Some(format!("on {}", axis(model, id, table.on)))),
+            ("#across", table.across.map(|key| format!("across {}", axis(model, id, key)))),
+            ("#shifted", table.shifted.map(|by| format!("shifted {}", source(model, by)))),
             (
-                "(columns)",
+                "#columns",
                 table.is_chart.then(|| format!("{} | {}", table.corner, table.columns.join(" | "))),
             ),
         ]),
         Detail::Deck(deck) => {
-            parts.push(("(reshuffles)", deck.reshuffles.then(|| "reshuffles".into())))
+            parts.push(("#reshuffles", deck.reshuffles.then(|| "reshuffles".into())))
         }
         _ => {}
     }

@@ -6,9 +6,10 @@ use super::piles::PrintedPile;
 use super::prose::formula;
 use super::reference::Panel;
 use super::tables::blank;
-use crate::check::DefinitionId;
-use crate::report::grid::{source, written};
+use crate::check::{DefinitionId, Detail};
+use crate::report::grid::source;
 use crate::syntax::{Deck, DeckRow, ExprKind};
+use crate::value::Names;
 use indexmap::IndexSet;
 use maud::html;
 
@@ -49,7 +50,7 @@ impl Printer<'_> {
                     @if piles.is_empty() { th { (formula(&source(self.model, row.copies.span))) } }
                     td {
                         @if let ExprKind::Todo(idea) = &row.card.kind { (blank(idea.as_deref())) }
-                        @else if names[at].is_empty() { b { (formula(&written(self.model, &row.card))) } }
+                        @else if names[at].is_empty() { b { (self.spelt(&row.card)) } }
                         @else { b { (Vec::from_iter(names[at].iter().copied()).join(", ")) } }
                         (marks_within(&row.origin, &origin))
                         @if let Some(note) = &row.note { " " span.note { (note) } }
@@ -64,12 +65,18 @@ impl Printer<'_> {
 
     /// When a card that is not in the deck at the start comes in.
     pub(super) fn joining(&self, row: &DeckRow) -> String {
-        match &row.condition {
-            Some(condition) => {
-                format!("Joins later, if {}", formula(&source(self.model, condition.span)))
-            }
-            None => "Joins later".to_owned(),
-        }
+        let Some(condition) = &row.condition else { return "Joins later".to_owned() };
+        // A card has no sheet beside it to look a setting up on.
+        let figure =
+            |name: &str| match &self.model.definitions[self.model.definition_named(name)?].detail {
+                Detail::Setting { value: Some(value), .. } if value.is_number() => {
+                    Some(self.model.show(value))
+                }
+                _ => None,
+            };
+        let written = source(self.model, condition.span);
+        let parts = written.split(' ').map(|part| figure(part).unwrap_or_else(|| part.to_owned()));
+        format!("Joins later, if {}", formula(&parts.collect::<Vec<_>>().join(" ")))
     }
 }
 

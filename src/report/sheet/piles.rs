@@ -1,12 +1,13 @@
 //! Every card that a deck can hold, at the start or later, for each of its arguments.
 
 use super::Printer;
+use super::prose::shown;
 use crate::check::{DefinitionId, Expr, Formula, Function, Node, Parameter, Stop, Type};
 use crate::limits;
 use crate::program::{Notes, Program};
 use crate::run::{Generator, Machine, NoTrace};
 use crate::syntax::Comparison;
-use crate::value::{Fault, Names, Op, Pile, Value, fault};
+use crate::value::{Fault, Op, Pile, Value, fault};
 use rustc_hash::FxHashMap;
 
 pub(super) struct PrintedPile {
@@ -51,12 +52,12 @@ impl Printer<'_> {
             let now: FxHashMap<_, _> = now.entries().collect();
             let cards = ever.entries().map(|(card, counts)| PrintedCard {
                 row: card.row.unwrap_or_default() as usize,
-                name: names.show(&card.value),
+                name: shown(&card.value, &names),
                 copies: now.get(card).unwrap_or(&counts).left as usize,
                 joins_later: !now.contains_key(card),
             });
             let owner: Vec<String> =
-                arguments.iter().map(|argument| names.show(argument)).collect();
+                arguments.iter().map(|argument| shown(argument, &names)).collect();
             piles.push(PrintedPile { owner: owner.join(", "), cards: cards.collect() });
         }
         Ok(piles)

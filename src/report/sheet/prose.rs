@@ -1,5 +1,6 @@
 //! Names, formulas and descriptions, as a rulebook would print them.
 
+use crate::value::{Names, Value};
 use maud::{Markup, html};
 
 /// `morale_factors` as "Morale factors".
@@ -15,7 +16,8 @@ pub(super) fn formula(source: &str) -> String {
         let inner = source.strip_prefix(['"', '“']).and_then(|it| it.strip_suffix(['"', '”']));
         return inner.filter(|inner| !inner.contains('"')).unwrap_or(source).to_owned();
     }
-    let (mut text, mut rest) = (String::new(), source);
+    let source = words(&branches(source).unwrap_or_else(|| source.to_owned()));
+    let (mut text, mut rest) = (String::new(), source.as_str());
     while let Some(letter) = rest.chars().next() {
         let word = text.rsplit(|it: char| !is_in_name(it)).next().unwrap_or_default();
         let follows_name = word.starts_with(char::is_alphabetic);
@@ -38,6 +40,48 @@ pub(super) fn formula(source: &str) -> String {
     signs.iter().fold(text, |text, (typed, printed)| text.replace(typed, printed))
 }
 
+/// `if c { 1 } else { 2 }` as "1 if c, else 2", if that is all there is to it.
+fn branches(mut source: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    while let Some(branch) = source.strip_prefix("if ") {
+        let (condition, rest) = branch.split_once('{')?;
+        let (value, rest) = rest.split_once('}').filter(|(value, _)| !value.contains('{'))?;
+        parts.push(format!("{} if {}", value.trim(), condition.trim()));
+        source = rest.trim_start().strip_prefix("else")?.trim_start();
+    }
+    let last = source.strip_prefix('{')?.strip_suffix('}').filter(|last| !last.contains('{'))?;
+    parts.push(last.trim().to_owned());
+    Some(parts.join(", else "))
+}
+
+/// `FallsBack` as "Falls Back". Dice such as `dF` stay whole.
+fn words(source: &str) -> String {
+    let (mut text, mut in_capitalised, mut previous) = (String::new(), false, ' ');
+    for letter in source.chars() {
+        if !is_in_name(previous) {
+            in_capitalised = letter.is_uppercase();
+        } else if in_capitalised && previous.is_lowercase() && letter.is_uppercase() {
+            text.push(' ');
+        }
+        text.push(letter);
+        previous = letter;
+    }
+    text
+}
+
+/// A value, with a word set as print would have it.
+pub(super) fn shown(value: &Value, names: &dyn Names) -> String {
+    match value {
+        Value::Nothing => "–".to_owned(),
+        Value::Word { .. } => words(&names.show(value)),
+        Value::List(items) if items.is_empty() => "–".to_owned(),
+        Value::List(items) if !matches!(items[0], Value::List(_)) => {
+            items.iter().map(|item| shown(item, names)).collect::<Vec<_>>().join(", ")
+        }
+        _ => names.show(value),
+    }
+}
+
 fn is_in_name(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
@@ -57,7 +101,7 @@ pub(super) fn key(label: &str) -> String {
             (_, '-') => '−',
             _ => letter,
         });
-    dashed.collect::<String>().replace("<=", "≤").replace(">=", "≥")
+    words(&dashed.collect::<String>()).replace("<=", "≤").replace(">=", "≥")
 }
 
 /// A description, with what is between backticks set as something to type.
@@ -78,6 +122,10 @@ mod tests {
         assert_eq!(
             formula("2d6 + guts_factors(unit) - unit.pins"),
             "2d6 + guts factors − unit’s pins"
+        );
+        assert_eq!(
+            formula("if x is FarOff { 1 } else if y { dF } else { 3 }"),
+            "1 if x is Far Off, else dF if y, else 3"
         );
         assert_eq!(formula("max(a, b) * 0.5 >= d(n)"), "max(a, b) × 0.5 ≥ d(n)");
         assert_eq!(formula("\"{n} hits - no_more\""), "{n} hits - no_more");

@@ -70,7 +70,7 @@ pub(crate) fn reference(model: &Model, game: &Game, effort: Effort) -> String {
             section {
                 div.part { h2 { "Rosters" } }
                 @for kind in &model.kinds {
-                    @for panel in printer.rosters(kind) { (panel.html) }
+                    (printer.rosters(kind))
                     (printer.roster_legend(kind))
                 }
             }
@@ -87,7 +87,7 @@ impl Printer<'_> {
     fn declaration(&self, id: DefinitionId) -> Option<Panel> {
         let declaration = self.model.declaration(id);
         let is_described = declaration.description.is_some();
-        let figure = |value| html! { b.figure { (formula(&written(self.model, value))) } };
+        let figure = |value| html! { b.figure { (self.spelt(value)) } };
         Some(match (&self.model.definitions[id].detail, &declaration.body) {
             (Detail::Table(Some(table)), _) => self.table(id, table),
             (Detail::Modifiers(rows), _) if !rows.is_empty() => self.modifiers(id, rows),
@@ -121,6 +121,15 @@ impl Printer<'_> {
         })
     }
 
+    /// Text as it is, and anything else as a formula.
+    pub(super) fn spelt(&self, expr: &Expr) -> String {
+        let text = written(self.model, expr);
+        match &expr.kind {
+            ExprKind::Text(_) | ExprKind::Cell(_) if !text.starts_with(['"', '“']) => text,
+            _ => formula(&text),
+        }
+    }
+
     /// A framed declaration. `lead` says how to read it.
     pub(super) fn panel(&self, id: DefinitionId, lead: &str, body: Markup, is_wide: bool) -> Panel {
         let declaration = self.model.declaration(id);
@@ -141,7 +150,7 @@ impl Printer<'_> {
         lead: &str,
         items: impl Iterator<Item = (&'e Expr, Markup)>,
     ) -> Panel {
-        let items: Vec<_> = items.map(|(item, marks)| (written(self.model, item), marks)).collect();
+        let items: Vec<_> = items.map(|(item, marks)| (self.spelt(item), marks)).collect();
         let letters = items.iter().map(|(text, _)| room_for(text)).max().unwrap_or(0);
         let body = html! {
             ol.strip style={ "--cell:" (letters) "ch" } { @for (text, marks) in items { li { (text) (marks) } } }

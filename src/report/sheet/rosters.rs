@@ -2,17 +2,21 @@
 
 use super::Printer;
 use super::marks::{marks, marks_within};
-use super::prose::{described, heading};
-use super::reference::{PAGE_LETTERS, Panel};
+use super::prose::{described, heading, shown};
 use super::tables::{room_for, spreads};
 use crate::check::{Field, Kind, Storage, Type};
 use crate::syntax::Origin;
-use crate::value::{Names, Value};
+use crate::value::Value;
 use crate::wording::same_but_case;
+use indexmap::IndexMap;
 use maud::{Markup, html};
+use rustc_hash::FxHashSet;
 
 /// A longer track is a line to write on.
 const MOST_BOXES: i64 = 40;
+/// About how many letters fit across a roster, and the least that its names get.
+const ROSTER_LETTERS: usize = 146;
+const NAME_LETTERS: usize = 22;
 
 /// A stored field, with each unit's starting value.
 struct Column<'a> {
@@ -20,26 +24,45 @@ struct Column<'a> {
     values: &'a [Value],
     /// The ends of its range, if it gets boxes.
     track: Option<(i64, i64)>,
+    /// Whether some roster fills it in.
+    is_given: bool,
+}
+
+/// What all of a kind's tables share, so that their columns line up.
+struct Layout<'a> {
+    kind: &'a Kind,
+    /// Those that are set follow a unit's name.
+    flags: Vec<Column<'a>>,
+    columns: Vec<Column<'a>>,
+    widths: Vec<usize>,
 }
 
 impl Printer<'_> {
-    /// One panel for the kind's units, or one for each side if they are listed side by side.
-    pub(super) fn rosters(&self, kind: &Kind) -> Vec<Panel> {
-        let units: Vec<usize> = (0..kind.units.len()).collect();
+    /// One table for each side or formation, if a field sorts the units into those, or else one for all.
+    pub(super) fn rosters(&self, kind: &Kind) -> Markup {
         let mut columns = self.columns(kind);
-        let names = self.game.column(kind.ids + 1);
-        let first_word = columns.iter().position(|it| matches!(it.field.ty, Type::Choice(_)));
-        let side = first_word.filter(|at| parts_into_sides(columns[*at].values));
-        let side = side.map(|at| columns.remove(at).values);
-        let forces = units.chunk_by(|a, b| side.is_none_or(|side| side[*a] == side[*b]));
-        let panel = |units: &[usize]| {
-            let title = match side {
-                Some(side) => self.model.show(&side[units[0]]),
+        let sorting =
+            columns.iter().position(|it| matches!(it.field.ty, Type::Choice(_) | Type::Unit(_)));
+        let sorting = sorting
+            .filter(|at| sorts_into_forces(columns[*at].values))
+            .map(|at| columns.remove(at));
+        let mut forces: IndexMap<Option<&Value>, Vec<usize>> = IndexMap::new();
+        for unit in 0..kind.units.len() {
+            forces.entry(sorting.as_ref().map(|by| &by.values[unit])).or_default().push(unit);
+        }
+        let (flags, mut columns): (Vec<Column>, Vec<Column>) =
+            columns.into_iter().partition(|column| column.field.ty == Type::Flag);
+        columns.sort_by_key(|column| column.track.is_some());
+        let widths: Vec<usize> = columns.iter().map(|column| self.width(column)).collect();
+        let layout = Layout { kind, flags, columns, widths };
+        html! { @for (force, units) in forces {
+            @let title = match force.zip(sorting.as_ref()) {
+                Some((Value::Nothing, by)) => format!("No {}", by.field.name.replace('_', " ")),
+                Some((force, _)) => self.value(force),
                 None => heading(&kind.name),
             };
-            self.force(kind, &title, units, names, &columns)
-        };
-        forces.map(panel).collect()
+            (self.force(&layout, &title, &units))
+        } }
     }
 
     /// What each field on the rosters means.
@@ -74,83 +97,103 @@ impl Printer<'_> {
             let values = self.game.column(slot);
             let is_given = kind.units.iter().any(|unit| unit.cells[at].is_some());
             let differs = values.windows(2).any(|pair| pair[0] != pair[1]);
-            (track.is_some() || is_given || differs).then_some(Column { field, values, track })
+            (track.is_some() || is_given || differs).then_some(Column {
+                field,
+                values,
+                is_given,
+                track,
+            })
         });
-        columns.collect()
+        // A second track that no roster fills in and that starts as the first does only records that start.
+        let mut tracks = FxHashSet::default();
+        let is_copy = |column: &Column| {
+            !column.is_given && column.values.iter().any(|it| *it != Value::Int(0))
+        };
+        columns
+            .filter(|it| it.track.is_none() || tracks.insert(it.values) || !is_copy(it))
+            .collect()
+    }
+
+    fn value(&self, value: &Value) -> String {
+        shown(value, &self.game.names(self.model))
+    }
+
+    /// In letters.
+    fn width(&self, column: &Column) -> usize {
+        let cells = column.values.iter().map(|value| match (column.track, value) {
+            (Some(ends), Value::Int(start)) => match boxes(*start, ends) {
+                count @ ..=MOST_BOXES => 6 + 5 * count.min(10) as usize / 2,
+                _ => 14,
+            },
+            _ => room_for(&self.value(value)) + 1,
+        });
+        cells.fold(room_for(&heading(&column.field.name)) + 1, usize::max)
     }
 
     fn force(
         &self,
-        kind: &Kind,
+        Layout { kind, flags, columns, widths }: &Layout,
         title: &str,
         units: &[usize],
-        names: &[Value],
-        columns: &[Column],
-    ) -> Panel {
-        let show = |value: &Value| match value {
-            Value::Nothing => "–".to_owned(),
-            _ => self.game.names(self.model).show(value),
-        };
-        let (flags, mut columns): (Vec<&Column>, Vec<&Column>) =
-            columns.iter().partition(|column| column.field.ty == Type::Flag);
-        columns.sort_by_key(|column| column.track.is_some());
+    ) -> Markup {
+        let names = self.game.column(kind.ids + 1);
         let traits = |unit: usize| {
             let set = flags.iter().filter(|flag| flag.values[unit] == Value::Flag(true));
             set.map(|flag| flag.field.name.replace('_', " ")).collect::<Vec<_>>().join(", ")
         };
-        let width = |column: &&Column| {
-            let cells = units.iter().map(|unit| room_for(&show(&column.values[*unit])));
-            let least = if column.track.is_some() { 14 } else { 0 };
-            cells.fold(room_for(&column.field.name.replace('_', " ")).max(least), usize::max)
-        };
-        let widths: Vec<usize> = columns.iter().map(width).collect();
         let shared = |of: fn(&Origin) -> &Option<String>| {
             let mut all = units.iter().map(|unit| of(&kind.units[*unit].origin).clone());
             all.next().flatten().filter(|_| all.all(|mark| mark.is_some()))
         };
         let origin = Origin { assumed: shared(|it| &it.assumed), house: shared(|it| &it.house) };
-        let html = html! {
+        html! {
             section.panel.wide {
                 header { h3 { (title) (marks(&origin)) } }
-                @for run in spreads(&widths, PAGE_LETTERS - 24) { table.roster {
+                @for run in spreads(widths, ROSTER_LETTERS - NAME_LETTERS) { table.roster {
+                    @let all = (widths[run.clone()].iter().sum::<usize>() + 2 * NAME_LETTERS).min(ROSTER_LETTERS);
                     thead { tr {
                         th { (heading(&kind.name)) }
-                        @for Column { field, .. } in &columns[run.clone()] {
-                            th { (heading(&field.name)) (marks(&field.origin)) }
+                        @for at in run.clone() {
+                            th style={ "width:" (format!("{:.1}", (100.0 * widths[at] as f64 / all as f64).min(80.0))) "%" } {
+                                (heading(&columns[at].field.name)) (marks(&columns[at].field.origin))
+                            }
                         }
                     } }
                     tbody { @for &unit in units { tr {
+                        @let (name, id) = (self.value(&names[unit]), &kind.units[unit].id);
                         th {
-                            (show(&names[unit])) (marks_within(&kind.units[unit].origin, &origin))
-                            @if !same_but_case(&show(&names[unit]), &kind.units[unit].id) { " " code.claim { (kind.units[unit].id) } }
+                            (name) (marks_within(&kind.units[unit].origin, &origin))
+                            @if !same_but_case(&name, id) { " " code.claim { (id) } }
                             " " i.note { (traits(unit)) }
                         }
                         @for column in &columns[run.clone()] {
                             td data-label=(heading(&column.field.name)) {
                                 @match (column.track, &column.values[unit]) {
-                                    (Some(ends), Value::Int(start)) => (track(*start, ends)),
-                                    (_, value) => (show(value)),
+                                    (Some(ends), Value::Int(start)) => (track(*start, boxes(*start, ends))),
+                                    (_, value) => (self.value(value)),
                                 }
                             }
                         }
                     } } }
                 } }
             }
-        };
-        Panel { html, is_wide: true }
+        }
     }
 }
 
-/// Whether there are a few values, and the units of each stand together.
-fn parts_into_sides(values: &[Value]) -> bool {
-    let runs = values.chunk_by(|a, b| a == b).count();
-    let different = values.iter().collect::<rustc_hash::FxHashSet<_>>().len();
-    runs > 1 && runs == different && 3 * runs <= values.len()
+/// Whether there are several values, with a few units to each.
+fn sorts_into_forces(values: &[Value]) -> bool {
+    let different = values.iter().collect::<FxHashSet<_>>().len();
+    different > 1 && 2 * different <= values.len()
 }
 
-/// A box for each step down from `start`, or for each step up if it starts at the bottom.
-fn track(start: i64, (low, high): (i64, i64)) -> Markup {
-    let boxes = if start > low { start } else { high }.saturating_sub(low);
+/// One for each step down from `start` to nothing, or for each step up if it starts at the bottom.
+fn boxes(start: i64, (low, high): (i64, i64)) -> i64 {
+    let bottom = low.max(0);
+    if start > bottom { start - bottom } else { high.saturating_sub(start) }
+}
+
+fn track(start: i64, boxes: i64) -> Markup {
     html! {
         span.track {
             @if start != 0 { b { (start) } }

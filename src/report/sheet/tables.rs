@@ -2,13 +2,13 @@
 
 use super::Printer;
 use super::marks::marks_within;
-use super::prose::{formula, heading, key};
+use super::prose::{formula, heading, key, shown};
 use super::reference::{COLUMN_LETTERS, PAGE_LETTERS, Panel};
 use crate::check::{Cell, Content, DefinitionId, Factor, Table};
 use crate::odds::row_chances;
 use crate::report::grid::{amount, axis, cell_text, source};
 use crate::report::odds::figures::{percent, share, short_fraction};
-use crate::value::{Names, Value};
+use crate::value::Value;
 use dashu_ratio::RBig;
 use maud::{Markup, html};
 use std::ops::Range;
@@ -110,7 +110,7 @@ impl Printer<'_> {
             (factor.reason.clone().unwrap_or_else(|| heading(&factor.name)))
             @if let Some(condition) = condition { ", if " (formula(&source(self.model, condition))) }
             @if let Content::Formula = factor.amount.content {
-                ": " i.note { (formula(&amount(self.model, factor))) }
+                ": " i.note { (formula(&cell_text(self.model, &factor.amount))) @if factor.each { " each" } }
             }
         }
     }
@@ -130,14 +130,14 @@ impl Printer<'_> {
                     let name = name.replace('_', " ");
                     match value {
                         Value::Flag(is_set) => is_set.then_some(name),
-                        _ => Some(format!("{name} {}", self.model.show(value))),
+                        _ => Some(format!("{name} {}", shown(value, self.model))),
                     }
                 });
                 Some(fields.collect::<Vec<_>>().join(", "))
                     .filter(|it| !it.is_empty())
                     .unwrap_or("–".into())
             }
-            Content::Constant(value) if !value.is_number() => cell_text(self.model, cell),
+            Content::Constant(value) if !value.is_number() => shown(value, self.model),
             _ => formula(&cell_text(self.model, cell)),
         }
     }
