@@ -54,6 +54,7 @@ pub(crate) const STEPS: Limit = limit(
 );
 
 impl Limit {
+    #[inline(always)]
     pub fn check(self, size: usize) -> Result<(), Diagnostic> {
         if size > self.most { Err(self.passed()) } else { Ok(()) }
     }

@@ -107,9 +107,10 @@ impl Tally {
                     return Err(cancelled());
                 }
             }
-            match machine.run(0, &[], &mut generator, &mut self.guessed) {
-                Ok(value) => {
-                    let position = match value {
+            match machine.run_to_register(0, &mut generator, &mut self.guessed) {
+                Ok(result) => {
+                    let value = machine.get(result);
+                    let position = match *value {
                         Value::Int(int) => int.wrapping_add(SMALL as i64 / 8) as usize,
                         Value::Word { index, .. } => index as usize,
                         Value::Flag(flag) => flag.into(),
@@ -117,8 +118,8 @@ impl Tally {
                     };
                     match self.small.get_mut(position) {
                         Some((_, count @ 1..)) => *count += 1,
-                        Some(first) => *first = (value, 1),
-                        None => self.count(value, &machine.game, naming)?,
+                        Some(first) => *first = (value.clone(), 1),
+                        None => self.count(value.clone(), &machine.game, naming)?,
                     }
                 }
                 Err(fault) if run::is_stop(&fault) => {
@@ -130,7 +131,9 @@ impl Tally {
                 }
                 Err(fault) => return Err(fault),
             }
-            written.iter().for_each(|slot| machine.game.slots[*slot] = start.slots[*slot].clone());
+            for slot in written {
+                machine.game.slots[*slot] = start.slots[*slot].clone();
+            }
         }
         Ok(())
     }

@@ -30,7 +30,10 @@ impl Machine<'_> {
                 (&dice.die, &dice.bonus, dice.suffixes.is_empty())
         {
             let (count, sides) = (dice.count, *sides);
-            let total = (0..count).fold(bonus, |total, _| total + i64::from(host.below(sides)) + 1);
+            let mut total = bonus + i64::from(count);
+            for _ in 0..count {
+                total += i64::from(host.below(sides));
+            }
             self.steps += count as usize;
             self.set_int(to, total);
             return Ok(());

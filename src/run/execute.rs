@@ -15,8 +15,20 @@ impl Machine<'_> {
         host: &mut H,
         tracer: &mut T,
     ) -> Result<Value, Fault> {
-        let first = self.program.routines[routine].first as usize;
-        self.registers[first..first + arguments.len()].clone_from_slice(arguments);
+        (self.program.routines[routine].first..)
+            .zip(arguments)
+            .for_each(|(parameter, argument)| self.put(parameter, argument));
+        self.run_to_register(routine, host, tracer).map(|result| self.copy(result))
+    }
+
+    /// The same for a routine whose arguments are in place. Gives the register that holds the result.
+    #[inline(always)]
+    pub fn run_to_register<H: Host, T: Tracer>(
+        &mut self,
+        routine: RoutineId,
+        host: &mut H,
+        tracer: &mut T,
+    ) -> Result<Register, Fault> {
         let (depth, put_by) = (self.callers.len(), self.put_by.len());
         let mut position = self.program.routines[routine].code.start;
         self.execute(&mut position, depth, host, tracer).map_err(|fault| {
@@ -34,7 +46,7 @@ impl Machine<'_> {
         depth: usize,
         host: &mut H,
         tracer: &mut T,
-    ) -> Result<Value, Fault> {
+    ) -> Result<Register, Fault> {
         let program = self.program;
         let (code, mut position, mut steps) = (&program.code[..], *failed_at, 0);
         macro_rules! attempt {
@@ -74,7 +86,7 @@ impl Machine<'_> {
                     }
                     Instruction::Return { value } if self.callers.len() == depth => {
                         self.steps += steps;
-                        return Ok(self.copy(*value));
+                        return Ok(*value);
                     }
                     Instruction::Return { value } => position = self.leave(*value, tracer),
                     Instruction::Roll { is_total, to, dice, count } => {
@@ -109,9 +121,9 @@ impl Machine<'_> {
         if callee.is_recursive {
             self.put_registers_by(routine, arguments);
         } else {
-            (callee.first..)
-                .zip(arguments)
-                .for_each(|(parameter, argument)| self.set(parameter, self.copy(*argument)));
+            for (parameter, argument) in (callee.first..).zip(arguments) {
+                self.transfer(parameter, *argument);
+            }
         }
         if T::IS_ON {
             tracer.enter(
@@ -142,18 +154,26 @@ impl Machine<'_> {
     /// Gives the position of the call.
     #[inline(always)]
     fn leave<T: Tracer>(&mut self, value: Register, tracer: &mut T) -> usize {
-        let (value, caller) = (self.copy(value), self.callers.pop().unwrap_or_default());
+        let caller = self.callers.pop().unwrap_or_default();
         if caller.is_recursive {
-            let variables = &self.program.routines[caller.routine as usize].variables;
-            let saved = self.put_by.drain(self.put_by.len() - variables.len()..);
-            variables
-                .iter()
-                .zip(saved)
-                .for_each(|(variable, value)| self.registers[*variable as usize] = value);
+            self.take_registers_back(caller, value);
+        } else {
+            self.transfer(caller.to, value);
         }
         tracer.leave();
-        self.set(caller.to, value);
         caller.position as usize
+    }
+
+    #[inline(never)]
+    fn take_registers_back(&mut self, caller: Caller, result: Register) {
+        let (result, variables) =
+            (self.copy(result), &self.program.routines[caller.routine as usize].variables);
+        let saved = self.put_by.drain(self.put_by.len() - variables.len()..);
+        variables
+            .iter()
+            .zip(saved)
+            .for_each(|(variable, value)| self.registers[*variable as usize] = value);
+        self.set(caller.to, result);
     }
 
     #[inline(never)]

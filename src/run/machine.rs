@@ -10,6 +10,23 @@ use crate::value::{Fault, Names, Op, Value, fault, mistyped, no_unit, number};
 use crate::wording::listed;
 use std::sync::Arc;
 
+/// Copies a value, writing the common kinds straight into their place. A clone is built in pieces
+/// and then moved whole, which stalls the processor for longer than an instruction otherwise takes.
+macro_rules! copy_into {
+    ($place:expr, $value:expr) => {
+        match $value {
+            &Value::Int(int) => overwrite(&mut $place, || Value::Int(int)),
+            &Value::Word { choice, index } => {
+                overwrite(&mut $place, || Value::Word { choice, index })
+            }
+            &Value::Unit { kind, index } => overwrite(&mut $place, || Value::Unit { kind, index }),
+            &Value::Flag(flag) => overwrite(&mut $place, || Value::Flag(flag)),
+            Value::Nothing => overwrite(&mut $place, || Value::Nothing),
+            other => $place = clone_rarely(other),
+        }
+    };
+}
+
 #[derive(Clone)]
 pub(crate) struct Machine<'a> {
     pub program: &'a Program,
@@ -61,7 +78,7 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub fn step(&mut self, instruction: &Instruction) -> Result<Flow, Fault> {
         match instruction {
-            Instruction::Move { to, from } => self.set(*to, self.copy(*from)),
+            Instruction::Move { to, from } => self.transfer(*to, *from),
             Instruction::Add { to, left, right } => {
                 self.calculate(Arithmetic::Add, *to, *left, *right)?
             }
@@ -73,7 +90,15 @@ impl<'a> Machine<'a> {
             }
             Instruction::Shift { to, word, steps, rungs } => {
                 match (self.get(*word), self.get(*steps)) {
-                    (word, Value::Int(0)) => self.set(*to, quick_clone(word)),
+                    (&Value::Word { choice, index }, &Value::Int(steps)) => {
+                        let index =
+                            steps.saturating_add(index.into()).max(0).min(i64::from(*rungs) - 1)
+                                as u32;
+                        overwrite(&mut self.registers[*to as usize], || Value::Word {
+                            choice,
+                            index,
+                        });
+                    }
                     _ => self.apply(*to, &Op::Shift(*rungs), &[*word, *steps])?,
                 }
             }
@@ -81,14 +106,16 @@ impl<'a> Machine<'a> {
             Instruction::Append { list, item, .. } => self.append(*list, *item)?,
             Instruction::Load { to, slot } => match &self.game.slots[*slot as usize] {
                 Value::Unset => return Err(self.miss(*slot, None)),
-                value => self.set(*to, quick_clone(value)),
+                value => copy_into!(self.registers[*to as usize], value),
             },
-            Instruction::Store { slot, from } => self.game.slots[*slot as usize] = self.copy(*from),
+            Instruction::Store { slot, from } => {
+                copy_into!(self.game.slots[*slot as usize], &self.registers[*from as usize])
+            }
             Instruction::LoadField { to, slot, unit } => {
                 let index = self.unit(*slot, *unit)?;
                 match self.game.column(*slot).get(index as usize) {
                     Some(Value::Unset) | None => return Err(self.miss(*slot, Some(index))),
-                    Some(value) => self.set(*to, quick_clone(value)),
+                    Some(value) => copy_into!(self.registers[*to as usize], value),
                 }
             }
             Instruction::StoreField { slot, unit, from } => {
@@ -134,7 +161,12 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub fn copy(&self, register: Register) -> Value {
-        quick_clone(self.get(register))
+        self.get(register).clone()
+    }
+
+    #[inline(always)]
+    pub fn transfer(&mut self, to: Register, from: Register) {
+        copy_into!(self.registers[to as usize], &self.registers[from as usize]);
     }
 
     #[inline(always)]
@@ -144,18 +176,12 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub fn put(&mut self, register: Register, value: &Value) {
-        match value {
-            Value::Int(int) => self.set_int(register, *int),
-            other => self.set(register, other.clone()),
-        }
+        copy_into!(self.registers[register as usize], value);
     }
 
     #[inline(always)]
     pub(super) fn set_int(&mut self, register: Register, int: i64) {
-        match &mut self.registers[register as usize] {
-            Value::Int(old) => *old = int,
-            other => *other = Value::Int(int),
-        }
+        overwrite(&mut self.registers[register as usize], || Value::Int(int));
     }
 
     pub fn names(&self) -> GameNames<'_> {
@@ -218,6 +244,16 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn apply(&mut self, to: Register, op: &Op, arguments: &[Register]) -> Result<(), Fault> {
+        if let Some(int) = arguments.first().and_then(|first| {
+            op.quickly(
+                self.get(*first),
+                arguments.get(1).map(|second| self.get(*second)),
+                arguments.len(),
+            )
+        }) {
+            self.set_int(to, int);
+            return Ok(());
+        }
         let (mut steps, names) = (0, self.names());
         let result = match *arguments {
             [a] => op.apply(&[self.get(a)], &names, &mut steps),
@@ -335,13 +371,22 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// Most values are whole numbers, so those skip the general clone's jump table.
 #[inline(always)]
-fn quick_clone(value: &Value) -> Value {
-    match value {
-        Value::Int(int) => Value::Int(*int),
-        other => other.clone(),
+fn overwrite(place: &mut Value, value: impl FnOnce() -> Value) {
+    #[cold]
+    #[inline(never)]
+    fn clear(place: &mut Value) {
+        *place = Value::Nothing;
     }
+    if !place.is_inline() {
+        clear(place);
+    }
+    std::mem::forget(std::mem::replace(place, value()));
+}
+
+#[inline(never)]
+fn clone_rarely(value: &Value) -> Value {
+    value.clone()
 }
 
 /// What it costs to change a list that something else may share.

@@ -9,6 +9,27 @@ use crate::wording::counted;
 use std::sync::Arc;
 
 impl Op {
+    /// The commonest cases that give a whole number, which skip the rest of [`Op::apply`].
+    #[inline(always)]
+    pub fn quickly(&self, first: &Value, second: Option<&Value>, arguments: usize) -> Option<i64> {
+        match (self, first, second, arguments) {
+            (Op::Min, Value::Int(a), Some(Value::Int(b)), 2) => Some(*a.min(b)),
+            (Op::Max, Value::Int(a), Some(Value::Int(b)), 2) => Some(*a.max(b)),
+            (Op::AsWhole(_) | Op::Round(_), Value::Int(int), None, _) => Some(*int),
+            (Op::InRange(low, high, _), Value::Int(int), ..) if (low..=high).contains(&int) => {
+                Some(*int)
+            }
+            (Op::Length, Value::List(items), ..) => Some(items.len() as i64),
+            (Op::Length, Value::Pool(pool), ..) if pool.runs().len() <= 8 => {
+                pool.len().ok().map(|length| length as i64)
+            }
+            (Op::Index, Value::Pool(pool), Some(Value::Int(position @ 1..=8)), _) => {
+                pool.get(*position as usize - 1).ok()??.as_int()
+            }
+            _ => None,
+        }
+    }
+
     /// Adds to `steps` the work that grows with the size of the values.
     pub fn apply(
         &self,

@@ -109,6 +109,23 @@ impl Value {
         Value::Int(count as i64)
     }
 
+    /// Whether it owns nothing, and so can be written over without being dropped.
+    #[inline(always)]
+    pub fn is_inline(&self) -> bool {
+        use Value::*;
+        matches!(
+            self,
+            Nothing
+                | Unset
+                | Flag(_)
+                | Int(_)
+                | Ratio(..)
+                | Word { .. }
+                | Unit { .. }
+                | Unrolled(_)
+        )
+    }
+
     pub fn is_number(&self) -> bool {
         matches!(self, Value::Int(_) | Value::Ratio(..) | Value::Big(_))
     }

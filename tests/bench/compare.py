@@ -58,7 +58,9 @@ def odds() -> None:
         times = " | ".join(f"{took:,.1f}" for took, _ in peers)
         print(f"| `{line}` | {ours:.2f} | {times} | {best / ours:.0f}× |", flush=True)
     mean, least = geometric_mean(counted), min(counted)
-    print(f"\nWhere the faster peer takes over 5 ms: geometric mean {mean:.0f}×, least {least:.0f}×")
+    print(
+        f"\nWhere the faster peer takes over 5 ms: geometric mean {mean:.0f}×, least {least:.0f}×"
+    )
 
 
 def sim() -> None:

@@ -14,7 +14,7 @@ from functools import cache, partial
 from math import comb
 from typing import Any
 
-import icepool
+import icepool  # type: ignore[import-untyped]
 from dyce import H, P
 
 Model = Callable[[], Any]
