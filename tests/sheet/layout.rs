@@ -9,7 +9,7 @@ const PAPERS: [&str; 2] = ["A4", "letter"];
 /// Each game, the most pages that its sheet may take, and its cards.
 /// Arriba has 14 units, 4 events, Artillery and Low on Ammo. Hell Broke Loose has 29 for each army.
 const GAMES: [(&str, usize, usize); 4] =
-    [("arriba", 4, 20), ("npow", 6, 0), ("cowpens", 6, 0), ("hell-broke-loose", 5, 58)];
+    [("arriba", 4, 20), ("npow", 7, 0), ("cowpens", 7, 0), ("hell-broke-loose", 6, 58)];
 
 /// Rules with long words, long notes and a wide chart.
 fn awkward() -> String {

@@ -35,6 +35,8 @@ struct Layout<'a> {
     flags: Vec<Column<'a>>,
     columns: Vec<Column<'a>>,
     widths: Vec<usize>,
+    /// Whether it takes smaller type.
+    is_tight: bool,
 }
 
 impl Printer<'_> {
@@ -53,8 +55,13 @@ impl Printer<'_> {
         let (flags, mut columns): (Vec<Column>, Vec<Column>) =
             columns.into_iter().partition(|column| column.field.ty == Type::Flag);
         columns.sort_by_key(|column| column.track.is_some());
-        let widths: Vec<usize> = columns.iter().map(|column| self.width(column)).collect();
-        let layout = Layout { kind, flags, columns, widths };
+        let measure =
+            |boxes_a_line| Vec::from_iter(columns.iter().map(|it| self.width(it, boxes_a_line)));
+        let fits =
+            |widths: &Vec<usize>| widths.iter().sum::<usize>() + NAME_LETTERS <= ROSTER_LETTERS;
+        let widths = [20, 10].map(measure).into_iter().find(fits);
+        let (is_tight, widths) = (widths.is_none(), widths.unwrap_or_else(|| measure(5)));
+        let layout = Layout { kind, flags, columns, widths, is_tight };
         html! { @for (force, units) in forces {
             @let title = match force.zip(sorting.as_ref()) {
                 Some((Value::Nothing, by)) => format!("No {}", by.field.name.replace('_', " ")),
@@ -119,24 +126,25 @@ impl Printer<'_> {
     }
 
     /// In letters.
-    fn width(&self, column: &Column) -> usize {
+    fn width(&self, column: &Column, boxes_a_line: i64) -> usize {
         let cells = column.values.iter().map(|value| match (column.track, value) {
             (Some(ends), Value::Int(start)) => match boxes(*start, ends) {
-                count @ ..=MOST_BOXES => 6 + 5 * count.min(10) as usize / 2,
+                count @ ..=MOST_BOXES => 6 + 11 * count.min(boxes_a_line) as usize / 4,
                 _ => 14,
             },
-            _ => room_for(&self.value(value)) + 1,
+            _ => room_for(&self.value(value)) + 2,
         });
         cells.fold(room_for(&heading(&column.field.name)) + 1, usize::max)
     }
 
     fn force(
         &self,
-        Layout { kind, flags, columns, widths }: &Layout,
+        Layout { kind, flags, columns, widths, is_tight }: &Layout,
         title: &str,
         units: &[usize],
     ) -> Markup {
         let names = self.game.column(kind.ids + 1);
+        let letters = if *is_tight { ROSTER_LETTERS * 9 / 8 } else { ROSTER_LETTERS };
         let traits = |unit: usize| {
             let set = flags.iter().filter(|flag| flag.values[unit] == Value::Flag(true));
             set.map(|flag| flag.field.name.replace('_', " ")).collect::<Vec<_>>().join(", ")
@@ -149,8 +157,8 @@ impl Printer<'_> {
         html! {
             section.panel.wide {
                 header { h3 { (title) (marks(&origin)) } }
-                @for run in spreads(widths, ROSTER_LETTERS - NAME_LETTERS) { table.roster {
-                    @let all = (widths[run.clone()].iter().sum::<usize>() + 2 * NAME_LETTERS).min(ROSTER_LETTERS);
+                @for run in spreads(widths, letters - NAME_LETTERS) { table.roster.tight[*is_tight] {
+                    @let all = (widths[run.clone()].iter().sum::<usize>() + 2 * NAME_LETTERS).min(letters);
                     thead { tr {
                         th { (heading(&kind.name)) }
                         @for at in run.clone() {
