@@ -1,0 +1,89 @@
+//! The conformance cases hold, as `tests/cases/README.md` says.
+
+mod common;
+
+use common::Sandbox;
+use std::path::{Path, PathBuf};
+
+fn folder(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name)
+}
+
+/// The name and text of each rules file.
+fn cases(name: &str) -> Vec<(String, String)> {
+    let paths = folder(name).read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let case = |path: PathBuf| {
+        let name = path.file_name().unwrap().to_str().unwrap().to_owned();
+        (name, std::fs::read_to_string(&path).unwrap())
+    };
+    let mut cases: Vec<_> =
+        paths.filter(|path| path.extension().unwrap() == "rules").map(case).collect();
+    cases.sort();
+    assert!(!cases.is_empty());
+    cases
+}
+
+fn every_test_passes(name: &str) {
+    for (file, text) in cases(name) {
+        let ran = Sandbox::with(&[]).run(&["test", folder(name).join(&file).to_str().unwrap()], "");
+        let tests = text.lines().filter(|line| line.starts_with("test ")).count();
+        assert_eq!(
+            (ran.code, ran.out),
+            (0, format!("{tests} passed, 0 failed\n")),
+            "{file}\n{}",
+            ran.err
+        );
+    }
+}
+
+fn each_is_reported_on_its_line(name: &str, severity: &str, code: i32) {
+    // In a copy, the reports have the same short paths on every machine.
+    let sandbox = Sandbox::with(&[]);
+    for folder in ["play", "house", name] {
+        std::fs::create_dir(sandbox.path(folder)).unwrap();
+        for (file, text) in cases(folder) {
+            std::fs::write(sandbox.path(folder).join(file), text).unwrap();
+        }
+    }
+    let mut reports = String::new();
+    for (file, text) in cases(name) {
+        let file = format!("{name}/{file}");
+        let marked =
+            text.lines().position(|line| line.contains(&format!("# {severity}:"))).unwrap() + 1;
+        let ran = sandbox.run(&["check", "--json", &file], "");
+        let found: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
+        let mut faults = found["diagnostics"].as_array().unwrap().iter();
+        assert!(
+            faults.any(|fault| fault["severity"] == severity && fault["line"] == marked),
+            "{file}: {found}"
+        );
+        assert_eq!(ran.code, code, "{file}");
+        reports += &format!("=== {file}\n{}\n", sandbox.run(&["check", &file], "").err);
+    }
+    insta::assert_snapshot!(name, reports);
+}
+
+#[test]
+fn play() {
+    every_test_passes("play");
+}
+
+#[test]
+fn house() {
+    every_test_passes("house");
+}
+
+#[test]
+fn odds() {
+    every_test_passes("odds");
+}
+
+#[test]
+fn refused() {
+    each_is_reported_on_its_line("refused", "error", 1);
+}
+
+#[test]
+fn warned() {
+    each_is_reported_on_its_line("warned", "warning", 0);
+}
