@@ -11,7 +11,6 @@ mod terminal;
 use super::console::{Console, Next};
 use super::{Outcome, interrupt};
 use crate::diagnostic::Diagnostic;
-use crate::report::plain;
 use crate::report::show::View;
 use crate::report::style::{FAINT, MARKED, paint};
 use crate::session::{CANCELLED, Faults, cancelled};
@@ -21,6 +20,9 @@ use reading::{Reading, is_in_name};
 use rustyline::error::ReadlineError;
 use std::path::PathBuf;
 use terminal::Terminal;
+
+/// What Ctrl-D stands for.
+const LEAVE: &str = ":quit";
 
 /// Takes lines until the player leaves.
 pub(super) fn run(mut console: Console) -> Outcome {
@@ -39,7 +41,7 @@ pub(super) fn run(mut console: Console) -> Outcome {
         let typed = match terminal.editor.read("> ", assistant) {
             Ok(typed) => typed,
             Err(ReadlineError::Interrupted) => continue,
-            Err(ReadlineError::Eof) => ":quit".to_owned(),
+            Err(ReadlineError::Eof) => LEAVE.to_owned(),
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
                 out.failure(&unreadable(error.into()).into());
                 continue;
@@ -70,7 +72,7 @@ pub(super) fn run(mut console: Console) -> Outcome {
     }
 }
 
-/// Also gives the line as it was played, with the arguments that were asked for.
+/// Also gives the line as it was played, with whole names and all its arguments.
 fn enter(
     console: &mut Console,
     terminal: &mut Terminal,
@@ -78,13 +80,13 @@ fn enter(
 ) -> Result<(Next, String), Faults> {
     let view = View::of(&console.session);
     let filled = arguments::fill(view, typed, |question, why| terminal.argument(question, why));
-    let line = filled.as_deref().unwrap_or(typed);
-    if line != ":quit" {
-        terminal.editor.remember(line);
+    let filled = filled.map(|line| spelt_out(console, line));
+    if typed != LEAVE {
+        terminal.editor.remember(filled.as_deref().unwrap_or(typed));
     }
     let line = filled.ok_or_else(|| *cancelled())?;
-    if line != typed && !console.out.json {
-        console.out.print(&format!("{}\n", paint(FAINT, format!("  {}", plain(&line)))));
+    if line != typed && !console.out.json && !console.out.quiet {
+        console.out.print(&format!("{}\n", paint(FAINT, format!("  {line}"))));
     }
     terminal.start_line();
     let before = console.session.clone();
@@ -97,15 +99,28 @@ fn enter(
     }
 }
 
+/// The line with each prefix made whole, so that the history and the log keep their meaning.
+fn spelt_out(console: &Console, mut line: String) -> String {
+    let start = match console.command(&line) {
+        Ok(None) => 0,
+        Ok(Some(("odds" | "sim", rest))) => line.len() - rest.len(),
+        _ => return line,
+    };
+    let question = console.session.question(&line[start..]);
+    for (span, name) in question.iter().flat_map(|it| &it.line.expansions).rev() {
+        line.replace_range(start + span.range().start..start + span.range().end, name);
+    }
+    line
+}
+
 /// What Enter repeats, if the line only drew a card.
 fn as_draw(view: View, line: &str) -> Option<String> {
     let first = line.split(|letter| !is_in_name(letter)).next()?.to_lowercase();
     let reading = Reading::of(view, line);
-    let takes_deck = reading.parameters.first().is_some_and(|parameter| parameter.ty.is_none());
-    let draws = first == "draw" || ("draw".starts_with(&first) && takes_deck);
     // A card that was named can't come up again.
     let named = reading.arguments_end.filter(|end| line[*end..].starts_with("rolling"));
-    (draws && !reading.is_compound).then(|| line[..named.unwrap_or(line.len())].trim().to_owned())
+    (first == "draw" && !reading.is_compound)
+        .then(|| line[..named.unwrap_or(line.len())].trim().to_owned())
 }
 
 fn unreadable(error: ReadlineError) -> Diagnostic {

@@ -196,6 +196,7 @@ fn usage(view: View, id: DefinitionId, page: &mut Page) {
             page.line(FAINT, &format!("but not just now: {why}"));
         }
     }
+    page.set("refusal", example.as_ref().and_then(|example| example.refusal.as_ref()));
     page.set("try", example.map(|example| example.line));
 }
 

@@ -7,9 +7,6 @@ use crate::value::{Counts, Names, Pile, Value};
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
-/// A deck with more piles than this shows only those that have been used.
-const MOST_PILES: usize = 64;
-
 pub(super) fn at_a_glance(view: View, page: &mut Page) {
     let all = view.model.in_force.iter().flat_map(|&id| piles(view, id));
     let (rows, json): (Vec<_>, Map<_, _>) = all
@@ -42,20 +39,7 @@ pub(super) fn in_full(view: View, id: DefinitionId, page: &mut Page) {
 fn piles(view: View, id: DefinitionId) -> Vec<(String, Pile)> {
     let definition = &view.model.definitions[id];
     let Detail::Deck(deck) = &definition.detail else { return Vec::new() };
-    let mut keys = vec![Vec::new()];
-    for parameter in &definition.parameters {
-        let values = view.values_of(&parameter.ty);
-        if keys.len() * values.len() > MOST_PILES {
-            keys.clear();
-        }
-        let longer = |key: &Vec<Value>| {
-            values
-                .iter()
-                .map(|value| [key, std::slice::from_ref(value)].concat())
-                .collect::<Vec<_>>()
-        };
-        keys = keys.iter().flat_map(longer).collect();
-    }
+    let keys = view.keys(id);
     let rows = work_out_each(view.model, view.game, id, keys.iter().map(Vec::as_slice));
     let fresh = rows.into_iter().map(|rows| Pile::build(rows?.as_list().ok()?, None).ok());
     let mut piles: IndexMap<Vec<Value>, Option<Pile>> = keys.into_iter().zip(fresh).collect();

@@ -2,7 +2,7 @@
 
 use super::{Page, View, decks, mark, units};
 use crate::check::{DefinitionId, Detail, Model};
-use crate::report::grid::{Grid, source, written};
+use crate::report::grid::{Grid, GridRow, source, written};
 use crate::report::style::{MARKED, PLAIN};
 use crate::syntax::{Body, Origin};
 use crate::value::Value;
@@ -10,10 +10,13 @@ use crate::value::Value;
 pub(super) fn show(view: View, id: DefinitionId, page: &mut Page) {
     let (model, declaration) = (view.model, view.model.declaration(id));
     introduce(model, id, page);
-    if let Some(grid) = Grid::of(model, id) {
-        page.grid(&grid, &declaration.origin);
+    if let Some(mut grid) = Grid::of(model, id) {
         page.set("heading", &grid.heading);
         page.set("rows", &grid.rows);
+        if !matches!(declaration.body, Body::Table(_)) {
+            grid.rows.iter_mut().for_each(condition_into_note);
+        }
+        page.grid(&grid, &declaration.origin);
     }
     match (&model.definitions[id].detail, &declaration.body) {
         (Detail::Setting { value, slot }, _) => {
@@ -27,7 +30,7 @@ pub(super) fn show(view: View, id: DefinitionId, page: &mut Page) {
                 view.stored(id).into_iter().map(|(key, value)| (view.label(id, &key), value));
             let (rows, json): (_, serde_json::Map<_, _>) = values
                 .map(|(label, value)| {
-                    (vec![label.clone(), view.text(value)], (label, view.json(value)))
+                    (vec![label.clone(), view.text(&value)], (label, view.json(&value)))
                 })
                 .unzip();
             page.columns(None, rows);
@@ -60,6 +63,15 @@ pub(super) fn show(view: View, id: DefinitionId, page: &mut Page) {
         (Detail::Kind(kind), _) => units::in_full(view, *kind, page),
         (Detail::Deck(_), _) => decks::in_full(view, id, page),
         _ => {}
+    }
+}
+
+/// Two columns of prose side by side would leave each too narrow.
+fn condition_into_note(row: &mut GridRow) {
+    let condition = std::mem::take(&mut row.cells[2]);
+    if !condition.is_empty() {
+        let note = row.note.iter().map(|note| format!("{note} ")).collect::<String>();
+        row.note = Some(format!("{note}[{condition}]"));
     }
 }
 

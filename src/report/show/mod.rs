@@ -8,6 +8,7 @@ mod units;
 pub(crate) use declaration::{introduce, keyword, signature};
 pub(crate) use page::{Page, mark};
 
+use super::grid::work_out_each;
 use super::json;
 use super::style::PLAIN;
 use crate::check::{Builtin, DefinitionId, Detail, Model, Type};
@@ -18,7 +19,11 @@ use crate::syntax::Origin;
 use crate::value::{Names, Value};
 use crate::wording::{did_you_mean, find_name};
 use serde_json::{Map, Value as Json};
+use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;
+
+/// A state or deck that takes more lists of arguments than this shows only those that were used.
+const MOST_KEYS: usize = 100;
 
 /// A game in play, to be looked at and not changed.
 #[derive(Clone, Copy)]
@@ -185,17 +190,37 @@ impl<'a> View<'a> {
         self.model.definition_named(name).unwrap_or_default()
     }
 
+    /// Every list of arguments that a state or deck takes, or none if there are too many.
+    fn keys(&self, id: DefinitionId) -> Vec<Vec<Value>> {
+        let mut keys = vec![Vec::new()];
+        for parameter in &self.model.definitions[id].parameters {
+            let values = self.values_of(&parameter.ty);
+            if keys.len() * values.len() > MOST_KEYS {
+                return Vec::new();
+            }
+            let pairs = keys.iter().flat_map(|key| values.iter().map(move |value| (key, value)));
+            keys = pairs.map(|(key, value)| [key, std::slice::from_ref(value)].concat()).collect();
+        }
+        keys
+    }
+
     /// Each value of a state, with its arguments. Any other declaration has none.
-    fn stored(&self, id: DefinitionId) -> Vec<(Vec<Value>, &'a Value)> {
+    fn stored(&self, id: DefinitionId) -> Vec<(Vec<Value>, Value)> {
         let Detail::State { slot: Some(slot), .. } = self.model.definitions[id].detail else {
             return Vec::new();
         };
-        match &self.game.slots[slot as usize] {
-            Value::Map(values) => (values.iter())
-                .map(|(key, value)| (key.as_list().unwrap_or_default().to_vec(), value))
-                .collect(),
-            value => vec![(Vec::new(), value)],
+        let set = match &self.game.slots[slot as usize] {
+            Value::Map(set) => set,
+            value => return vec![(Vec::new(), value.clone())],
+        };
+        let keys = self.keys(id);
+        let unset = work_out_each(self.model, self.game, id, keys.iter().map(Vec::as_slice));
+        let mut values: BTreeMap<_, _> =
+            keys.into_iter().zip(unset).filter_map(|(key, value)| Some((key, value?))).collect();
+        for (key, value) in set.iter() {
+            values.insert(key.as_list().unwrap_or_default().to_vec(), value.clone());
         }
+        values.into_iter().collect()
     }
 
     fn kept(&self, position: usize) -> &'a Value {

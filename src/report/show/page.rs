@@ -128,8 +128,14 @@ impl Page {
         table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
         table.set_width(self.width as u16);
         table.add_rows(cells.iter().map(|row| [&row[..1], &row[band.clone()]].concat()));
-        let is_short: Vec<bool> =
-            table.column_max_content_widths().iter().map(|width| *width <= 20).collect();
+        // The narrowest columns stay whole, while that leaves room to wrap the others.
+        let widths = table.column_max_content_widths();
+        let leaves_room = |most: &u16| {
+            let needs = |width: &u16| usize::from(if width <= most { *width } else { 20 }) + GAP;
+            widths.iter().map(needs).sum::<usize>() <= self.width
+        };
+        let most = (0..=WIDEST as u16).rev().find(leaves_room).unwrap_or(12);
+        let is_short = widths.iter().map(|width| *width <= most);
         for (column, is_short) in table.column_iter_mut().zip(is_short) {
             column.set_padding((GAP as u16, 0));
             if is_short {

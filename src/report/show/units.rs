@@ -4,14 +4,21 @@ use super::{Page, View, mark};
 use crate::check::{Field, Storage, Type};
 use crate::report::grid::work_out_each;
 use crate::report::style::{FAINT, MARKED};
+use crate::run::{blank, start};
 use crate::syntax::Origin;
 use crate::value::{Names, Value};
+use crate::wording::listed;
+use indexmap::IndexSet;
 use serde_json::Value as Json;
 
-/// One heading, then a cell for each unit.
-type Column = Vec<String>;
+struct Column {
+    /// The heading, then a cell for each unit.
+    cells: Vec<String>,
+    /// Whether a glance can do without it: it holds words, and they are as the game began.
+    is_background: bool,
+}
 
-/// The stored fields, in one band if that can be done.
+/// The stored fields, less those that would need a second band.
 pub(super) fn at_a_glance(view: View, kind: u32, page: &mut Page) {
     roster(view, kind, false, page);
 }
@@ -23,14 +30,53 @@ pub(super) fn in_full(view: View, kind: u32, page: &mut Page) {
 }
 
 fn roster(view: View, kind: u32, is_full: bool, page: &mut Page) {
+    let declared = &view.model.kinds[kind as usize];
+    let mut columns = columns(view, kind, is_full);
+    let key = mark_ids(view, kind, &mut columns[0].cells[1..]);
+    let mut alike = Vec::new();
+    if !page.fits(&rows(&columns)) && columns[0].cells.len() > 2 {
+        let is_alike = |Column { cells, .. }: &mut Column| {
+            !cells[0].is_empty() && cells[1..].iter().all(|cell| *cell == cells[1])
+        };
+        alike.extend(columns.extract_if(1.., is_alike).map(|column| column.cells[..2].join(" ")));
+    }
+    let mut left_out = Vec::new();
+    while !is_full && !page.fits(&rows(&columns)) {
+        let name = columns.iter().position(|column| column.cells[0] == "name");
+        let Some(least) = name.or(columns.iter().rposition(|it| it.is_background)) else { break };
+        left_out.push(columns.remove(least).cells.swap_remove(0));
+    }
+    let mut rows = rows(&columns);
+    page.columns(Some(rows.remove(0)), rows);
+    if !alike.is_empty() {
+        page.line(FAINT, &format!("all have {}", alike.join(", ")));
+    }
+    if !left_out.is_empty() {
+        page.line(FAINT, &format!("`show {}` adds {}", declared.name, listed(left_out, "and")));
+    }
+    key.iter().for_each(|line| page.line(MARKED, line));
+}
+
+/// The ids, then each field that says more than they do.
+fn columns(view: View, kind: u32, is_full: bool) -> Vec<Column> {
     let (declared, units) = (&view.model.kinds[kind as usize], view.values_of(&Type::Unit(kind)));
-    let column = |heading: &str, cells: Vec<String>| [vec![heading.to_owned()], cells].concat();
+    let column = |heading: &str, cells: Vec<String>, is_background| Column {
+        cells: [vec![heading.to_owned()], cells].concat(),
+        is_background,
+    };
+    let at_start = start(view.model, blank(view.model)).unwrap_or_default();
     let ids: Vec<String> = units.iter().map(|unit| view.names().spell(unit)).collect();
-    let mut columns: Vec<Column> = vec![column("id", ids.clone())];
+    let mut columns = vec![column("id", ids.clone(), false)];
     // A column for each flag would be mostly `false`, so each unit lists those that hold.
     let mut flags = vec![Vec::new(); units.len()];
-    let is_wanted = |field: &&Field| is_full || matches!(field.storage, Storage::Stored { .. });
-    for field in declared.fields.iter().filter(is_wanted) {
+    for field in &declared.fields {
+        let is_as_begun = match field.storage {
+            Storage::Stored { slot, .. } => {
+                view.game.column(slot).starts_with(at_start.column(slot))
+            }
+            Storage::WorkedOut(_) if is_full => false,
+            Storage::WorkedOut(_) => continue,
+        };
         let values = values(view, field, &units);
         if field.ty == Type::Flag {
             let held =
@@ -40,47 +86,34 @@ fn roster(view: View, kind: u32, is_full: bool, page: &mut Page) {
         }
         let cells: Vec<String> = values.iter().map(|value| cell(view, value.as_ref())).collect();
         if cells != ids && cells.iter().any(|cell| !cell.is_empty()) {
-            columns.push(column(&field.name, cells));
+            columns.push(column(&field.name, cells, is_as_begun && !field.ty.is_numeric()));
         }
     }
-    let whole = view.model.origin(declared.definition);
-    let remarks = flags.iter().enumerate().map(|(index, flags)| {
-        let marked = declared.units.get(index).and_then(|unit| mark(&unit.origin, whole));
-        format!("{} {}", flags.join(", "), marked.unwrap_or_default()).trim().to_owned()
-    });
-    let mut remarks: Vec<String> = remarks.collect();
-    // What every unit is marked with is said once, below.
-    let origins = || declared.units.iter().map(|unit| &unit.origin);
-    let shared = origins().next().filter(|first| origins().all(|origin| origin == *first));
-    let shared = shared.and_then(|origin| mark(origin, whole));
-    if shared.is_some() {
-        remarks = flags.iter().map(|flags| flags.join(", ")).collect();
+    if flags.iter().any(|flags| !flags.is_empty()) {
+        columns.push(column("", flags.iter().map(|flags| flags.join(", ")).collect(), false));
     }
-    if remarks.iter().any(|remark| !remark.is_empty()) {
-        columns.push(column("", remarks));
-    }
+    columns
+}
 
-    let mut alike = Vec::new();
-    if !page.fits(&rows(&columns)) && units.len() > 1 {
-        let is_alike = |column: &mut Column| {
-            !column[0].is_empty() && column[1..].iter().all(|cell| *cell == column[1])
-        };
-        alike.extend(columns.extract_if(1.., is_alike).map(|it| format!("{} {}", it[0], it[1])));
+/// Puts a sign after each unit that is assumed or a house rule's, and gives the key to the signs.
+fn mark_ids(view: View, kind: u32, ids: &mut [String]) -> Vec<String> {
+    let declared = &view.model.kinds[kind as usize];
+    let whole = view.model.origin(declared.definition);
+    let marks: Vec<_> = declared.units.iter().map(|unit| mark(&unit.origin, whole)).collect();
+    if marks.len() == ids.len() && marks.iter().all(|mark| *mark == marks[0]) {
+        return marks.into_iter().take(1).flatten().collect();
     }
-    if !page.fits(&rows(&columns)) && !is_full {
-        columns.retain(|column| column[0] != "name");
+    let sign = |position: usize| ["*", "†", "‡"][position % 3].repeat(position / 3 + 1);
+    let mut key = IndexSet::new();
+    for (id, mark) in ids.iter_mut().zip(marks) {
+        id.extend(mark.map(|mark| sign(key.insert_full(mark).0)));
     }
-    let mut rows = rows(&columns);
-    page.columns(Some(rows.remove(0)), rows);
-    if !alike.is_empty() {
-        page.line(FAINT, &format!("all have {}", alike.join(", ")));
-    }
-    shared.iter().for_each(|shared| page.line(MARKED, shared));
+    key.iter().enumerate().map(|(position, mark)| format!("{} {mark}", sign(position))).collect()
 }
 
 fn rows(columns: &[Column]) -> Vec<Vec<String>> {
-    let row = |row: usize| columns.iter().map(|column| column[row].clone()).collect();
-    (0..columns[0].len()).map(row).collect()
+    let row = |row: usize| columns.iter().map(|column| column.cells[row].clone()).collect();
+    (0..columns[0].cells.len()).map(row).collect()
 }
 
 /// A unit goes by its id, which is short and can be typed.

@@ -1,0 +1,248 @@
+//! Play at a terminal, through a pseudo-terminal.
+#![cfg(unix)]
+
+mod common;
+
+use common::Sandbox;
+use rexpect::session::{PtySession, spawn_command};
+
+const SKIRMISH: &str = include_str!("fixtures/skirmish.rules");
+/// The editor turns bracketed paste on when it is ready for keys, and off when it has a line.
+const READY: &str = "\x1b[?2004h";
+const TAKEN: &str = "\x1b[?2004l";
+
+struct Table {
+    terminal: PtySession,
+    folder: Sandbox,
+    opening: String,
+}
+
+impl Table {
+    fn skirmish() -> Table {
+        Table::open(Sandbox::with(&[("game.rules", SKIRMISH)]), &["game.rules"])
+    }
+
+    fn open(folder: Sandbox, rules: &[&str]) -> Table {
+        let mut command = folder.command(&[&["play", "--seed", "1"], rules].concat());
+        command.env("TERM", "xterm");
+        let mut terminal = spawn_command(command, Some(60_000)).unwrap();
+        let opening = unstyled(&terminal.exp_string(READY).unwrap());
+        Table { terminal, folder, opening }
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.terminal.send(keys).unwrap();
+        self.terminal.flush().unwrap();
+    }
+
+    /// What is printed between the line that these keys end and the next prompt.
+    fn finish(&mut self, keys: &str) -> String {
+        self.press(keys);
+        self.terminal.exp_string(TAKEN).unwrap();
+        unstyled(&self.terminal.exp_string(READY).unwrap()).trim().to_owned()
+    }
+
+    fn enter(&mut self, line: &str) -> String {
+        self.finish(&format!("{line}\r"))
+    }
+
+    fn sees(&mut self, text: &str) -> String {
+        unstyled(&self.terminal.exp_string(text).unwrap())
+    }
+
+    /// What Tab lists after `start`.
+    fn offers(&mut self, start: &str) -> Vec<String> {
+        self.press(&format!("{start}\t"));
+        self.sees("\r\n");
+        let listed = self.sees("> ");
+        self.finish("\x03");
+        listed.split_whitespace().map(str::to_owned).collect()
+    }
+}
+
+fn unstyled(text: &str) -> String {
+    // The terminal's bytes arrive one to a character.
+    let bytes: Vec<u8> = text.chars().map(|byte| byte as u8).collect();
+    anstream::adapter::strip_str(&String::from_utf8_lossy(&bytes)).to_string().replace('\r', "")
+}
+
+#[track_caller]
+fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in:\n{text}");
+}
+
+#[test]
+fn the_opening_names_the_game_and_suggests_three_lines_that_run() {
+    for rules in [&["game.rules"][..], &[], &["arriba"], &["npow"], &["npow/core"], &["cowpens"]] {
+        let mut table = Table::open(Sandbox::with(&[("game.rules", SKIRMISH)]), rules);
+        let opening = table.opening.clone();
+        let lines = opening.split("Try\n").nth(1).unwrap().lines().take_while(|it| !it.is_empty());
+        assert_eq!(lines.clone().count(), 3, "{opening}");
+        assert!(!opening.contains("Try:"), "{opening}");
+        for line in lines {
+            let ran = table.folder.run(&[&["play"], rules].concat(), line);
+            assert_eq!(ran.code, 0, "{line}: {}", ran.err);
+        }
+        table.press("\x04");
+        table.terminal.exp_eof().unwrap();
+    }
+    assert_has(&Table::skirmish().opening, "Skirmish\n  A game for the tests of the prompt.\n");
+}
+
+#[test]
+fn tab_offers_only_what_fits_the_place() {
+    let mut table = Table::skirmish();
+    assert_eq!(table.offers("morale "), ["guard", "gunners", "militia"]);
+    assert_eq!(table.offers("odds fire(guard, gu"), ["guard", "gunners"]);
+    assert_eq!(table.offers("supply "), ["Red", "Blue"]);
+    assert_eq!(table.offers("morale guard with "), ["flanked", "supports"]);
+    assert_eq!(table.offers("guard.s"), ["side", "strength", "shaken", "spent"]);
+    assert_eq!(table.offers("s"), ["sim", "show", "save"]);
+    assert_eq!(table.offers("guard.side = "), ["Red", "Blue"]);
+    assert_has(&table.enter("mo\tm\tw\tf\t rolling 5"), "Attacked in the flank");
+}
+
+#[test]
+fn a_hint_names_what_is_still_to_give_and_is_never_typed() {
+    let mut table = Table::skirmish();
+    table.press("fire ");
+    table.sees("firer target [with");
+    table.press("guard \x1b[C");
+    table.sees("target [with");
+    assert_has(&table.enter("militia rolling [5, 6, 1]"), "8 → 6");
+}
+
+#[test]
+fn prefixes_are_spelt_out_first_and_only_at_a_terminal() {
+    let mut table = Table::skirmish();
+    let trace = table.enter("fi gua mil with fo rolling [4, 1, 1]");
+    assert!(trace.starts_with("fire guard militia with fog rolling"), "{trace}");
+    assert_has(&trace, "8 → 7");
+    assert!(table.enter("pan").starts_with("panic\n"));
+    table.finish("\x03");
+    assert_has(&table.enter("morale gu"), "gunners");
+    assert_eq!(table.folder.run(&["play", "game.rules"], "morale gua").code, 1);
+}
+
+#[test]
+fn enter_draws_again_only_after_a_draw() {
+    let mut table = Table::skirmish();
+    assert_eq!(table.enter(""), "");
+    assert_has(&table.enter("dr"), "2 left");
+    assert_has(&table.enter(""), "1 left");
+    assert_eq!(table.enter("turn"), "1");
+    assert_eq!(table.enter(""), "");
+    assert_eq!(table.enter("count(left(cards))"), "1");
+}
+
+#[test]
+fn arguments_that_are_left_out_are_asked_for() {
+    let mut table = Table::skirmish();
+    assert_has(&table.enter("fire with fog rolling [4, 4, 4]"), "3) militia (Minutemen)");
+    table.sees("firer?");
+    assert_has(&table.enter("gu"), "`gu` is not one option");
+    table.enter("old");
+    table.sees("target?");
+    let trace = table.enter("3");
+    assert!(trace.starts_with("fire guard militia with fog"), "{trace}");
+    assert_has(&trace, "8 → 5");
+}
+
+#[test]
+fn a_question_comes_after_the_trace_so_far_which_is_shown_once() {
+    let mut table = Table::skirmish();
+    let before = table.enter("panic");
+    assert!(before.starts_with("A cry goes up."), "{before}");
+    assert_has(&before, "2) gunners");
+    table.sees("Who panics?");
+    assert_has(&table.enter("7"), "not among the options");
+    assert!(!table.enter("2").contains("A cry"));
+    assert_eq!(table.enter("gunners.shaken"), "true");
+}
+
+#[test]
+fn own_dice_are_asked_for_again_until_they_are_possible() {
+    let mut table = Table::skirmish();
+    table.enter("dice mine");
+    table.enter("morale militia");
+    table.sees("morale: d20?");
+    assert_has(&table.enter("21"), "from 1 to 20");
+    assert!(table.enter("9").ends_with("Shaken"));
+    assert_has(&table.enter("draw cards"), "Halt");
+    assert!(table.enter("ha").ends_with("Halt"));
+    table.enter("dice auto");
+    assert!(table.enter("draw cards").ends_with("March"));
+}
+
+#[test]
+fn a_total_that_will_not_do_leads_to_its_faces_and_keeps_the_other_answers() {
+    let mut table = Table::skirmish();
+    table.enter("dice mine");
+    table.enter("let bonus = d100; bonus + highest(2d6)");
+    table.enter("70");
+    assert_has(&table.enter("9"), "give each face");
+    table.sees("2d6?");
+    assert_has(&table.enter("9"), "more than 1 face");
+    assert!(table.enter("4 5").ends_with("75"));
+}
+
+#[test]
+fn ctrl_c_cancels_just_the_line_in_hand() {
+    let mut table = Table::skirmish();
+    assert_eq!(table.finish("turn = 9\x03"), "");
+    table.enter("turn = 7; panic");
+    assert_has(&table.finish("\x03"), "cancelled");
+    table.enter("fire");
+    assert_has(&table.finish("\x03"), "cancelled");
+
+    table.press("odds { let n = 0; while n < 90000 { n += d1000 * d1000 mod 7 }; n }\r");
+    table.sees(TAKEN);
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    table.press("\x03");
+    assert!(!table.sees(READY).contains("sim"));
+    assert_eq!(table.enter("turn"), "1");
+}
+
+#[test]
+fn a_failed_line_ends_nothing_and_undo_takes_back_a_line() {
+    let mut table = Table::skirmish();
+    assert_has(&table.enter("turn = 5; fire guard gunners"), "they are friends");
+    assert_has(&table.enter("3 +* )"), "error");
+    table.enter("if true {\rturn += 1\r}");
+    assert_eq!(table.enter("turn"), "2");
+    table.enter("turn = 8");
+    table.enter("undo");
+    assert_eq!(table.enter("turn"), "2");
+}
+
+#[test]
+fn history_lasts_from_one_game_to_the_next() {
+    let mut table = Table::skirmish();
+    table.enter("40 + 2");
+    table.press("\x04");
+    table.terminal.exp_eof().unwrap();
+    assert_eq!(Table::open(table.folder, &[]).enter("\x1b[A"), "42");
+}
+
+#[test]
+fn a_file_that_changes_is_pointed_out_once() {
+    let mut table = Table::skirmish();
+    let edited = SKIRMISH.replace("bravery = 2", "bravery = 5");
+    std::fs::write(table.folder.path("game.rules"), edited).unwrap();
+    assert_has(&table.enter("bravery"), "`game.rules` has changed on disk");
+    assert_eq!(table.enter("bravery"), "2");
+    table.enter("reload");
+    assert_eq!(table.enter("bravery"), "5");
+}
+
+#[test]
+fn text_from_the_rules_sends_no_control_codes() {
+    let rules =
+        "title \"T\u{1b}]0;\"\nrule ask { choose([\"a\u{1b}]1;\", \"b\"], \"Q\u{1b}]2;\") }";
+    let mut table = Table::open(Sandbox::with(&[("game.rules", rules)]), &["game.rules"]);
+    assert_has(&table.opening, "T<U+001B>]0;");
+    assert_has(&table.enter("ask"), "a<U+001B>]1;");
+    table.sees("Q<U+001B>]2;");
+    table.press("a\t");
+    table.sees("a<U+001B>]1;");
+}
