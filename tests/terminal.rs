@@ -115,7 +115,7 @@ fn a_hint_names_what_is_still_to_give_and_is_never_typed() {
 #[test]
 fn prefixes_are_spelt_out_first_and_only_at_a_terminal() {
     let mut table = Table::skirmish();
-    let trace = table.enter("fi gua mil with fo rolling [4, 1, 1]");
+    let trace = table.enter("fi gua mil with fo rolling [6, 5, 1]");
     assert!(trace.starts_with("fire guard militia with fog rolling"), "{trace}");
     assert_has(&trace, "8 → 7");
     assert!(table.enter("pan").starts_with("panic\n"));
@@ -138,7 +138,7 @@ fn enter_draws_again_only_after_a_draw() {
 #[test]
 fn arguments_that_are_left_out_are_asked_for() {
     let mut table = Table::skirmish();
-    assert_has(&table.enter("fire with fog rolling [4, 4, 4]"), "3) militia (Minutemen)");
+    assert_has(&table.enter("fire with fog rolling [6, 6, 6]"), "3) militia (Minutemen)");
     table.sees("firer?");
     assert_has(&table.enter("gu"), "`gu` is not one option");
     table.enter("old");
@@ -182,7 +182,7 @@ fn a_total_that_will_not_do_leads_to_its_faces_and_keeps_the_other_answers() {
     table.enter("70");
     assert_has(&table.enter("9"), "give each face");
     table.sees("2d6?");
-    assert_has(&table.enter("9"), "more than 1 face");
+    assert_has(&table.enter("5"), "more than 1 face");
     assert!(table.enter("4 5").ends_with("75"));
 }
 
@@ -237,10 +237,11 @@ fn a_file_that_changes_is_pointed_out_once() {
 
 #[test]
 fn text_from_the_rules_sends_no_control_codes() {
-    let rules =
-        "title \"T\u{1b}]0;\"\nrule ask { choose([\"a\u{1b}]1;\", \"b\"], \"Q\u{1b}]2;\") }";
-    let mut table = Table::open(Sandbox::with(&[("game.rules", rules)]), &["game.rules"]);
-    assert_has(&table.opening, "T<U+001B>]0;");
+    let rules = "## T\u{1b}]0;\ntitle \"T\"\ntable t on d2 from \"t.csv\"
+        rule ask { choose([t at 1, t at 2], t at 2) }";
+    let files = [("game.rules", rules), ("t.csv", "roll,result\n1,a\u{1b}]1;\n2,Q\u{1b}]2;\n")];
+    let mut table = Table::open(Sandbox::with(&files), &["game.rules"]);
+    assert_has(&table.opening, "]0;");
     assert_has(&table.enter("ask"), "a<U+001B>]1;");
     table.sees("Q<U+001B>]2;");
     table.press("a\t");

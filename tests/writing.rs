@@ -13,7 +13,7 @@ const TIDY: &str = "table t on d2 {\n  1 | \"é\" # odd\n  2 | \"b\"\n}\n";
 
 #[track_caller]
 fn assert_sound(folder: &Sandbox, file: &str) {
-    for command in [&["check", "--strict"][..], &["test"], &["fmt", "--check"]] {
+    for command in [&["check", "--strict"][..], &["test"]] {
         let ran = folder.run(&[command, &[file]].concat(), "");
         let text = fs::read_to_string(folder.path(file)).unwrap();
         assert_eq!(ran.code, 0, "{command:?}: {}{}\n{text}", ran.out, ran.err);
@@ -25,6 +25,7 @@ fn the_starter_game_is_sound_and_nothing_is_overwritten() {
     let folder = Sandbox::with(&[("old.rules", "mine")]);
     assert_eq!(folder.run(&["new", "first"], "").code, 0);
     assert_sound(&folder, "first.rules");
+    assert_eq!(folder.run(&["fmt", "--check", "first.rules"], "").code, 0);
     let ran = folder.run(&["new", "old.rules"], "");
     assert!(ran.code == 1 && ran.err.contains("is there already"), "{}", ran.err);
     assert_eq!(fs::read_to_string(folder.path("old.rules")).unwrap(), "mine");

@@ -118,7 +118,12 @@ impl Console {
     fn play(&mut self, text: &str, player: &mut dyn Player) -> Outcome {
         let mut seat = Seat { player, rolls: self.dice_are_mine };
         let before = self.session.clone();
-        let result = self.session.run(text, &self.disk, &mut seat, interrupt::effort(1));
+        let result = loop {
+            match self.session.run(text, &self.disk, &mut seat, interrupt::effort(1)) {
+                Err(stop) if seat.player.tries_again(&stop.faults) => self.session = before.clone(),
+                result => break result,
+            }
+        };
         self.record(text, &before, &result);
         let shown = player.take_shown();
         let played = result.map_err(|stopped| {

@@ -26,7 +26,6 @@ mod suites;
 mod test;
 mod watch;
 
-use crate::diagnostic::Diagnostic;
 use crate::session::Faults;
 use arguments::{Arguments, Command};
 use output::Output;
@@ -72,8 +71,4 @@ fn run(command: Command, out: Output) -> Outcome {
         Command::Fmt(arguments) => format::run(&arguments, out),
         Command::Completions(arguments) => completions::run(&arguments, out),
     }
-}
-
-fn not_built() -> Outcome {
-    Err(Diagnostic::error("usage", "this command is not built yet").into())
 }

@@ -31,6 +31,11 @@ pub(crate) trait Player {
         Ok(None)
     }
 
+    /// Whether a line that failed should be played again with the same dice, for a better answer.
+    fn tries_again(&mut self, _faults: &Faults) -> bool {
+        false
+    }
+
     /// How many of the line's events were shown along with its questions. It then starts again from 0.
     fn take_shown(&mut self) -> usize {
         0

@@ -52,10 +52,14 @@ test \"a 6 brings a storm\" {{
         });
         if let Some(example) = drafts.into_iter().find(|it| is_sound(&format!("{kept}{it}\n"))) {
             kept += &format!("{example}\n");
-            text += &format!("\n# {purpose}:\n{}\n", textwrap::indent(&example, "# "));
+            text += &format!("\n# {purpose}:\n{}\n", textwrap::indent(&tidy(&example), "# "));
         }
     }
     text
+}
+
+fn tidy(example: &str) -> String {
+    crate::syntax::format(0, example).as_deref().unwrap_or(example).trim_end().to_owned()
 }
 
 fn words(model: &Model) -> impl Iterator<Item = &str> + Clone {
@@ -88,10 +92,9 @@ fn bigger_die(model: &Model, id: DefinitionId) -> Option<String> {
     let more = [6, 12, 20].into_iter().find(|more| *more > sides + 2)?;
     let (next, rest) = (sides + 1, format!("{}-{more}", sides + 2));
     Some(format!(
-        "amend table {} on d{more} {{\n  {next:<width$} | \"Sniper\" | \"Say here what happens.\"\n  \
+        "amend table {} on d{more} {{\n  {next} | \"Sniper\" | \"Say here what happens.\"\n  \
          {rest} | \"All quiet\"\n}}",
-        model.definitions[id].name,
-        width = rest.len()
+        model.definitions[id].name
     ))
 }
 
@@ -137,16 +140,15 @@ fn other_unit(model: &Model, id: DefinitionId) -> Option<String> {
     let Detail::Kind(kind) = model.definitions[id].detail else { return None };
     let kind = &model.kinds[kind as usize];
     let (unit, field) = (&kind.units.first()?.id, &kind.fields[0].name);
-    let width = unit.chars().count().max(2);
-    Some(format!(
-        "amend roster {} {{\n  {:width$} | {field}\n  {unit:width$} | \"The Old Guard\"\n}}",
-        kind.name, "id"
-    ))
+    Some(format!("amend roster {} {{\n  id | {field}\n  {unit} | \"The Old Guard\"\n}}", kind.name))
 }
 
 fn wrapped_rule(model: &Model, id: DefinitionId) -> Option<String> {
     let definition = &model.definitions[id];
-    if !matches!(definition.detail, Detail::Rule) || model.declaration(id).description.is_none() {
+    if !matches!(definition.detail, Detail::Rule)
+        || !model.is_random(id)
+        || model.declaration(id).description.is_none()
+    {
         return None;
     }
     let names: Vec<&str> = definition.parameters.iter().map(|it| it.name.as_str()).collect();

@@ -15,6 +15,8 @@ pub(super) struct Question {
     pub prompt: String,
     /// What may be answered, each as it is typed and as it is listed.
     pub options: Vec<(String, String)>,
+    /// Whether the last question had the same options, so that they are still in sight.
+    pub is_listed: bool,
 }
 
 /// The line with its missing arguments, or `None` if an answer was cancelled.
@@ -29,13 +31,15 @@ pub(super) fn fill(
         Some(("odds" | "sim", start)) if start < line.len() => start,
         Some(_) => return Some(line.to_owned()),
     };
-    let mut line = line.to_owned();
+    let (mut line, mut listed) = (line.to_owned(), Vec::new());
     for _ in 0..MOST_ASKED {
         let reading = Reading::of(view, &line[start..]);
         let missing = reading.parameters.iter().find(|it| !it.is_given && !it.is_optional);
         let is_open = reading.is_compound || (reading.continues && reading.arguments_end.is_none());
         let Some(parameter) = missing.filter(|_| !is_open && !line.contains('#')) else { break };
-        let question = question(view, parameter);
+        let mut question = question(view, parameter);
+        question.is_listed = question.options == listed;
+        listed.clone_from(&question.options);
         let mut complaint = None;
         let argument = loop {
             let answer = match question.options.as_slice() {
@@ -62,7 +66,7 @@ fn question(view: View, parameter: &Parameter) -> Question {
     let Some(ty) = &parameter.ty else {
         let decks = view.subjects().into_iter().filter(|(_, subject)| is_deck(view, *subject));
         let options = decks.map(|(name, _)| (name.to_owned(), name.to_owned())).collect();
-        return Question { prompt: "deck?".to_owned(), options };
+        return Question { prompt: "deck?".to_owned(), options, is_listed: false };
     };
     let values = view.values_of(if let Type::List(item) = ty { item } else { ty });
     let options = values.iter().map(|value| match view.names().datum(value) {
@@ -76,7 +80,11 @@ fn question(view: View, parameter: &Parameter) -> Question {
         Type::List(_) => " (one or more)".to_owned(),
         _ => String::new(),
     };
-    Question { prompt: format!("{}{sort}?", parameter.name), options: options.collect() }
+    Question {
+        prompt: format!("{}{sort}?", parameter.name),
+        options: options.collect(),
+        is_listed: false,
+    }
 }
 
 /// The answer as it is written in a line.

@@ -16,18 +16,13 @@ use crate::report::style::{FAINT, MARKED, paint};
 use crate::session::{CANCELLED, Faults, cancelled};
 use changes::Changes;
 use editor::{Assistant, Editor};
-use reading::{Reading, is_in_name};
+use reading::{Reading, is_in_name, players_rule};
 use rustyline::error::ReadlineError;
-use std::path::PathBuf;
 use terminal::Terminal;
-
-/// What Ctrl-D stands for.
-const LEAVE: &str = ":quit";
 
 /// Takes lines until the player leaves.
 pub(super) fn run(mut console: Console) -> Outcome {
-    let history =
-        std::env::var_os("SANDTABLE_DATA").map(|folder| PathBuf::from(folder).join("history"));
+    let history = super::keeper::data_folder().map(|folder| folder.join("history"));
     let out = console.out;
     let colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
     let mut terminal = Terminal::new(Editor::new(history, colour).map_err(unreadable)?, out);
@@ -36,18 +31,27 @@ pub(super) fn run(mut console: Console) -> Outcome {
         out.print(&opening::opening(View::of(&console.session), out.width()));
     }
     let (mut changes, mut draw) = (Changes::default(), None::<String>);
+    let mut is_warned = false;
     loop {
         let assistant = Assistant::Line { session: console.session.clone(), draw: draw.clone() };
         let typed = match terminal.editor.read("> ", assistant) {
             Ok(typed) => typed,
             Err(ReadlineError::Interrupted) => continue,
-            Err(ReadlineError::Eof) => LEAVE.to_owned(),
+            // A game that is in no file is given up only at the second asking.
+            Err(ReadlineError::Eof) => match console.keeper.check_saved() {
+                Err(unsaved) if !std::mem::replace(&mut is_warned, true) => {
+                    out.failure(&unsaved.into());
+                    continue;
+                }
+                _ => return Ok(()),
+            },
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
                 out.failure(&unreadable(error.into()).into());
                 continue;
             }
             Err(error) => return Err(unreadable(error).into()),
         };
+        is_warned = false;
         let line = match (typed.trim(), draw.take()) {
             ("", None) => continue,
             ("", Some(draw)) => draw,
@@ -81,31 +85,31 @@ fn enter(
     let view = View::of(&console.session);
     let filled = arguments::fill(view, typed, |question, why| terminal.argument(question, why));
     let filled = filled.map(|line| spelt_out(console, line));
-    if typed != LEAVE {
-        terminal.editor.remember(filled.as_deref().unwrap_or(typed));
-    }
+    terminal.editor.remember(filled.as_deref().unwrap_or(typed));
     let line = filled.ok_or_else(|| *cancelled())?;
     if line != typed && !console.out.json && !console.out.quiet {
         console.out.print(&format!("{}\n", paint(FAINT, format!("  {line}"))));
     }
     terminal.start_line();
-    let before = console.session.clone();
-    loop {
-        match console.enter(&line, terminal) {
-            // The same dice and answers lead back to the roll whose faces are wanted.
-            Err(faults) if terminal.asks_for_faces(&faults) => console.session = before.clone(),
-            result => return Ok((result?, line)),
-        }
-    }
+    Ok((console.enter(&line, terminal)?, line))
 }
 
 /// The line with each prefix made whole, so that the history and the log keep their meaning.
 fn spelt_out(console: &Console, mut line: String) -> String {
+    let view = View::of(&console.session);
     let start = match console.command(&line) {
         Ok(None) => 0,
         Ok(Some(("odds" | "sim", rest))) => line.len() - rest.len(),
         _ => return line,
     };
+    let end = line[start..].find(|it| !is_in_name(it)).map_or(line.len(), |length| start + length);
+    if let Some((name, _)) = players_rule(view, &line[start..end])
+        && console.session.question(&line[start..]).is_err_and(|faults| {
+            faults.first_error().is_some_and(|fault| fault.code == "ambiguous-name")
+        })
+    {
+        line.replace_range(start..end, name);
+    }
     let question = console.session.question(&line[start..]);
     for (span, name) in question.iter().flat_map(|it| &it.line.expansions).rev() {
         line.replace_range(start + span.range().start..start + span.range().end, name);

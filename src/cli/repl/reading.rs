@@ -251,7 +251,28 @@ impl Reader<'_> {
             .or_else(|| only(&is_likely))
             .or_else(|| only(&|subject| !matches!(subject, Subject::Word { .. })))
             .map(|(_, subject)| *subject)
+            .or_else(|| Some(players_rule(self.view, word).filter(|_| is_called)?.1))
     }
+}
+
+/// The only described rule that starts so, if its rivals are all helpers: `mor` is `morale`
+/// though there is a `morale_factors`.
+pub(super) fn players_rule<'a>(view: View<'a>, prefix: &str) -> Option<(&'a str, Subject)> {
+    let is_described = |id| view.model.declaration(id).description.is_some();
+    let is_rule = |subject| match subject {
+        Subject::Definition(id) => match view.model.definitions[id].detail {
+            Detail::Rule | Detail::Table(_) if is_described(id) => Some(true),
+            Detail::State { .. } | Detail::Setting { .. } => Some(false),
+            _ => None,
+        },
+        Subject::Unit { .. } | Subject::Let(_) => Some(false),
+        _ => None,
+    };
+    let (lower, mut rivals) = (prefix.to_lowercase(), view.subjects());
+    rivals.retain(|(name, subject)| {
+        name.to_lowercase().starts_with(&lower) && (*name == prefix || is_rule(*subject).is_some())
+    });
+    rivals.pop().filter(|(_, only)| rivals.is_empty() && is_rule(*only) == Some(true))
 }
 
 pub(super) fn is_in_name(letter: char) -> bool {

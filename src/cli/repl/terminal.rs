@@ -45,21 +45,12 @@ impl Terminal {
         (self.answers, self.next, self.wants_faces) = (Vec::new(), 0, None);
     }
 
-    /// Whether the line failed only for want of a total's faces, which the next try will ask for.
-    /// If the rule read an earlier total, it fails again, and that one is asked for.
-    pub fn asks_for_faces(&mut self, faults: &Faults) -> bool {
-        let is_wanted = faults.first_error().is_some_and(|fault| fault.code == "faces-needed");
-        let total = self.answers[..self.next].iter().rposition(|answer| answer.is_total);
-        (self.wants_faces, self.next) = (total.filter(|_| is_wanted), 0);
-        self.shown = self.wants_faces.map_or(0, |total| self.answers[total].shown);
-        self.wants_faces.is_some()
-    }
-
     /// `None` if the player cancels.
     pub fn argument(&mut self, question: &Question, complaint: Option<&str>) -> Option<String> {
         let (typed, listed): (Vec<_>, Vec<_>) = question.options.iter().cloned().unzip();
         match complaint {
             Some(complaint) => self.say(BAD, complaint),
+            None if question.is_listed => {}
             None => self.list(&listed, true),
         }
         self.read(&question.prompt, typed)
@@ -150,6 +141,16 @@ impl Player for Terminal {
         let replaced = position..self.answers.len().min(position + 1);
         self.answers.splice(replaced, [Answer { prompt, text: text.clone(), is_total, shown }]);
         Ok(text)
+    }
+
+    /// Whether the line failed only for want of a total's faces, which the next try will ask for.
+    /// If the rule read an earlier total, it fails again, and that one is asked for.
+    fn tries_again(&mut self, faults: &Faults) -> bool {
+        let is_wanted = faults.first_error().is_some_and(|fault| fault.code == "faces-needed");
+        let total = self.answers.iter().take(self.next).rposition(|answer| answer.is_total);
+        (self.wants_faces, self.next) = (total.filter(|_| is_wanted), 0);
+        self.shown = self.wants_faces.map_or(0, |total| self.answers[total].shown);
+        self.wants_faces.is_some()
     }
 
     fn take_shown(&mut self) -> usize {

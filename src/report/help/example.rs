@@ -9,6 +9,8 @@ use crate::syntax::{Line, parse_line};
 use crate::value::Names;
 
 const MOST_TRIES: usize = 100;
+/// A refusal that comes this often in the same words is not about the arguments.
+const MOST_ALIKE: usize = 20;
 /// Tries stop once they have taken this many steps between them.
 const MOST_STEPS: usize = 1_000_000;
 
@@ -31,6 +33,7 @@ pub(crate) fn example(view: View, id: DefinitionId) -> Option<Example> {
     let is_deck = matches!(definition.detail, Detail::Deck(_));
     let factor = view.model.factors_reached(id).find(|it| it.slot.is_some()).filter(|_| !is_deck);
     let (mut refused, mut steps, mut tried) = (None, 0, Vec::new());
+    let mut alike = Some(0);
     for attempt in 0..MOST_TRIES {
         // Rosters tend to list one side and then the other, so their two ends are likely enemies.
         let arguments = options.iter().enumerate().map(|(position, options)| match attempt {
@@ -42,7 +45,7 @@ pub(crate) fn example(view: View, id: DefinitionId) -> Option<Example> {
             arguments.zip(&options).map(|(pick, options)| format!(" {}", options[pick]));
         let verb = if is_deck { "draw " } else { "" };
         let line = format!("{verb}{}{}", definition.name, arguments.collect::<String>());
-        if tried.contains(&line) || steps > MOST_STEPS {
+        if tried.contains(&line) || steps > MOST_STEPS || alike == Some(MOST_ALIKE) {
             continue;
         }
         match view.rehearse(&line, &mut steps) {
@@ -53,6 +56,10 @@ pub(crate) fn example(view: View, id: DefinitionId) -> Option<Example> {
             }
             Err(fault) if refused.is_none() && (is_stop(&fault) || fault.code == "empty-deck") => {
                 refused = Some(Example { line: line.clone(), refusal: Some(fault.message) });
+            }
+            Err(fault) if is_stop(&fault) => {
+                let first = refused.as_ref().and_then(|first| first.refusal.as_ref());
+                alike = alike.filter(|_| first == Some(&fault.message)).map(|count| count + 1);
             }
             Err(_) => {}
         }
