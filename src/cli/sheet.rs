@@ -22,7 +22,7 @@ pub(super) fn run(arguments: arguments::Sheet, out: Output) -> Outcome {
     let (model, game, effort) = (session.model(), session.game(), interrupt::effort(1));
     let (page, what) = if arguments.cards {
         let (page, cards) =
-            sheet::cards(model, game, effort).map_err(|it| session.rules().placed(it))?;
+            sheet::cards(model, game, effort).map_err(|it| session.rules().placed(*it))?;
         (page, counted(cards, "card"))
     } else {
         (sheet::reference(model, game, effort), "a reference sheet".to_owned())

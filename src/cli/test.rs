@@ -60,7 +60,7 @@ impl Tally {
         for test in &rules.model.tests {
             let verdict = run_test(rules, test, &fresh, self.effort);
             if (self.effort.is_interrupted)() {
-                return Err(rules.placed(cancelled()));
+                return Err(rules.placed(*cancelled()));
             }
             let Verdict::Failed(fault, events) = verdict else {
                 self.passed += 1;

@@ -6,7 +6,6 @@ use crate::diagnostic::Diagnostic;
 use crate::load::{self, Files, Request, Rulebook};
 use crate::run::{self, Game};
 use crate::source::FileId;
-use crate::value::Fault;
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -52,7 +51,7 @@ impl Rules {
     }
 
     pub fn fresh_game(&self) -> Result<Game, Faults> {
-        run::start(&self.model, run::blank(&self.model)).map_err(|fault| self.placed(fault))
+        run::start(&self.model, run::blank(&self.model)).map_err(|fault| self.placed(*fault))
     }
 
     /// The title of the last file that has one.
@@ -61,8 +60,8 @@ impl Rules {
         book.order.iter().rev().find_map(|file| book.files[*file].title.as_deref())
     }
 
-    pub fn placed(&self, fault: Fault) -> Faults {
-        Faults::new([*fault], &self.model.book.sources)
+    pub fn placed(&self, fault: Diagnostic) -> Faults {
+        Faults::new([fault], &self.model.book.sources)
     }
 }
 

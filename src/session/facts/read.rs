@@ -35,7 +35,7 @@ impl Session {
         let seed =
             fact::<String>(facts, SEED)?.parse().map_err(|_| damaged("its `seed` is no number"))?;
         Ok(Session {
-            game: run::start(model, game).map_err(|fault| rules.placed(fault))?,
+            game: run::start(model, game).map_err(|fault| rules.placed(*fault))?,
             lets,
             kept: Arc::new(kept),
             seed,
