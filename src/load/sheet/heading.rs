@@ -7,6 +7,7 @@ use crate::diagnostic::Diagnostic;
 
 const KEY_LABELS: [&str; 7] = ["roll", "score", "die", "dice", "key", "total", "range"];
 const VALUE_LABELS: [&str; 5] = ["result", "value", "card", "cards", "outcome"];
+const COUNT_LABELS: [&str; 8] = ["number", "no", "num", "n", "amount", "howmany", "cards", ""];
 const NOTE_LABELS: [&str; 2] = ["note", "notes"];
 
 fn is_among(cell: &Cell, labels: &[&str]) -> bool {
@@ -15,6 +16,14 @@ fn is_among(cell: &Cell, labels: &[&str]) -> bool {
 
 pub(super) fn is_note_label(cell: &Cell) -> bool {
     is_among(cell, &NOTE_LABELS)
+}
+
+/// Such as `3x`, `x3`, `two`, or the letter `l` for 1. No one heads a column so.
+fn is_mistyped_figure(text: &str) -> bool {
+    const FIGURES: [&str; 9] = ["l", "i", "o", "one", "two", "three", "four", "five", "six"];
+    let text = squashed(text);
+    FIGURES.contains(&text.as_str())
+        || text.trim_start_matches(['x', 'l', 'i', 'o']).starts_with(char::is_numeric)
 }
 
 /// Where the parts of a table's or deck's rows are.
@@ -76,6 +85,7 @@ impl<'a> Sheet<'a> {
         let is_labelled = |row: &usize| {
             let (first, second) = (&rows[*row].cells[0], &rows[*row].cells[1]);
             names_key(first)
+                || (shape.is_deck && is_among(first, &COUNT_LABELS))
                 || is_among(second, shape.key_labels)
                 || is_among(second, &VALUE_LABELS)
                 || (*is_sure && (is_dice(&first.text) || is_among(second, &[&shape.name])))
@@ -87,16 +97,23 @@ impl<'a> Sheet<'a> {
         }
         let set_apart = candidates.last().filter(|&&row| *is_sure && rows[row].follows_blank);
         let heading = *set_apart.or(candidates.first())?;
+        if *is_sure && is_mistyped_figure(&rows[heading].cells[0].text) {
+            return None;
+        }
         let next = rows.get(heading + 1).filter(|_| heading + 1 != *data || shape.on.are_text());
-        if next.is_some() && !is_sure && shape.on != Keys::Whole {
-            let message = "this row is taken as the heading, though it could be data";
-            self.faults.push(
-                Diagnostic::warning("spreadsheet-heading", message)
-                    .at(rows[heading].span())
-                    .help("start the sheet with a row that reads `key` and `result`"),
-            );
+        // A table that loses a row has a gap, but nothing would show that a deck had lost a card.
+        if shape.is_deck || (next.is_some() && !is_sure && shape.on != Keys::Whole) {
+            self.doubt_heading(&rows[heading], shape);
         }
         Some(heading)
+    }
+
+    fn doubt_heading(&mut self, row: &Row, shape: &Shape) {
+        let message = "this row is taken as the heading, though it could be data";
+        let labels = if shape.is_deck { "`copies` and `card`" } else { "`key` and `result`" };
+        let help = format!("start the sheet with a row that reads {labels}");
+        self.faults
+            .push(Diagnostic::warning("spreadsheet-heading", message).at(row.span()).help(help));
     }
 
     /// A table or deck may lack a heading, if its first row is plainly data.
@@ -105,8 +122,19 @@ impl<'a> Sheet<'a> {
         let left = self.key_column().ok_or_else(|| self.one_column(wanted))?;
         let top = self.top(left, &shape.on);
         let (data, heading) = (top.data, self.heading(&top, shape));
-        let first_key = || rows.iter().position(|row| self.starts_with_key(row, left, &shape.on));
-        let start = heading.map_or_else(|| first_key().unwrap_or(data), |row| row + 1);
+        let is_body = |row: &Row| match &row.cells[..] {
+            [first, _, ..] if is_mistyped_figure(&first.text) => true,
+            _ => self.starts_with_key(row, left, &shape.on),
+        };
+        let start =
+            heading.map_or_else(|| rows.iter().position(is_body).unwrap_or(data), |row| row + 1);
+        // Such as a first card whose count was left out.
+        let above = rows[..start].last().filter(|row| heading.is_none() && row.get(left).is_none());
+        if let Some(row) =
+            above.filter(|row| shape.is_deck && !is_among(&row.cells[0], &VALUE_LABELS))
+        {
+            self.doubt_heading(row, shape);
+        }
         let (heading, body) = (heading.map(|row| &rows[row]), &rows[start..]);
 
         // Columns count if they have a heading, or data within the heading row's width.

@@ -25,6 +25,7 @@ pub(super) struct Shape {
     pub on: Keys,
     pub across: Keys,
     pub gives_text: bool,
+    pub is_deck: bool,
     /// Headings that can only mean the keys' column, wherever it stands.
     pub key_labels: &'static [&'static str],
 }
@@ -106,6 +107,7 @@ impl Vocabulary {
                 }
             }
             _ => {
+                shape.is_deck = true;
                 (shape.on, shape.key_labels) =
                     (Keys::Whole, &["copies", "count", "quantity", "qty"])
             }

@@ -159,6 +159,23 @@ fn ids_are_made_from_names_where_there_are_none() {
     );
 }
 
+#[test]
+fn a_first_card_is_never_lost_as_a_heading() {
+    // The checker then refuses each of these as a number.
+    for count in ["3x", "x3", "l", "1O", "two", "3 cards"] {
+        for title in ["", "Sequence deck\n"] {
+            let text = format!("{title}{count},March\n2,Lull");
+            assert_eq!(rows("deck t", &text), format!("{count}|March / 2|Lull"));
+        }
+    }
+    for count in ["w", "some", ""] {
+        sheet("deck t", &format!("{count},March\n2,Lull")).refused(&["could be data", "March"]);
+    }
+    for heading in ["Copies,Event", "No.,Event", "#,Event", "Anzahl,Card", ",Card"] {
+        assert_eq!(rows("deck t", &format!("{heading}\n2,Lull")), "2|Lull");
+    }
+}
+
 proptest::proptest! {
     #[test]
     fn any_text_is_read_or_refused_at_a_real_place(
