@@ -30,6 +30,11 @@ pub(crate) const OPERATORS: Limit =
     limit(1_000, "operators in one expression", "name some parts of it with `let`");
 pub(crate) const TYPE_PARTS: Limit =
     limit(256, "lists, records and fields in one type", "use flatter lists or smaller records");
+pub(crate) const CHECKING: Limit = limit(
+    100_000_000,
+    "steps to check one game",
+    "use fewer fields, parameters, factors or words in one place, or smaller dice for tables",
+);
 pub(crate) const CALL_DEPTH: Limit = limit(
     200,
     "calls inside one another",

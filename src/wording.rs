@@ -61,7 +61,7 @@ pub(crate) fn listed<T: Display>(items: impl IntoIterator<Item = T>, last: &str)
 
 /// [`listed`], for names as they are typed.
 pub(crate) fn listed_names<T: Display>(names: impl IntoIterator<Item = T>, last: &str) -> String {
-    listed(names.into_iter().map(|name| format!("`{name}`")), last)
+    listed(names.into_iter().map(|name| std::fmt::from_fn(move |f| write!(f, "`{name}`"))), last)
 }
 
 /// "1 row" or "3 rows".

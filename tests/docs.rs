@@ -124,5 +124,5 @@ fn the_reference_has_every_limit_with_its_figure() {
         };
         Some(format!("| {figure} | {what} |"))
     });
-    assert_none(missing_from("commands.md", limits));
+    assert_none(missing_from("limits.md", limits));
 }

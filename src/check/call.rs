@@ -1,11 +1,12 @@
 //! Names and calls.
 
+use super::budget::MAKING;
 use super::builtin::Builtin;
 use super::symbols::Meaning;
 use super::{Checker, DefinitionId, Detail, Expr, Formula, Node, Type, Usage};
 use crate::source::Span;
 use crate::syntax::{self, Argument, Comparison, ExprKind, Name, Pattern, PatternKind};
-use crate::wording::{counted, did_you_mean, find_name, listed_names};
+use crate::wording::{counted, find_name, listed_names};
 
 impl Checker<'_> {
     /// A name, with its arguments if it has brackets.
@@ -125,6 +126,12 @@ impl Checker<'_> {
             return None;
         }
         let parameters = self.model.definitions[id].parameters.clone();
+        let by_name = given.iter().filter(|argument| argument.name.is_some()).count();
+        // A default that is worked out is handed all the arguments before it.
+        let worked_out =
+            parameters.iter().filter(|it| matches!(it.default, Some(Formula::Function(_))));
+        let steps = parameters.len() * (by_name + MAKING * (1 + worked_out.count()));
+        self.budget.spend(steps, span).then_some(())?;
         let places = self.places(id, given, span)?;
         let is_computed = |(position, parameter): (usize, &super::Parameter)| {
             matches!(parameter.default, Some(Formula::Function(_))) && !places.contains(&position)
@@ -167,7 +174,7 @@ impl Checker<'_> {
         for (position, argument) in given.iter().enumerate() {
             let place = match &argument.name {
                 Some(name) => find_name(&name.text, names.clone()).ok_or_else(|| {
-                    let help = did_you_mean(&name.text, names.clone()).unwrap_or_else(heading);
+                    let help = self.suggest(&name.text, names.clone()).unwrap_or_else(heading);
                     (name.span, format!("`{callee}` has no parameter `{}`", name.text), help)
                 }),
                 None if position < parameters.len() => Ok(position),

@@ -1,12 +1,13 @@
 //! `with`. Which factors it names is settled last, once it is known what each expression can reach.
 
+use super::budget::MAKING;
 use super::symbols::ambiguous_prefix;
 use super::{Checker, Claim, Expr, Factor, Node, Slot, Type, Usage, With};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax;
 use crate::value::{Op, Value};
-use crate::wording::{did_you_mean, listed_names, same_but_case};
+use crate::wording::{listed_names, same_but_case};
 use fixedbitset::FixedBitSet;
 
 impl Checker<'_> {
@@ -73,6 +74,11 @@ impl Checker<'_> {
         reach: &FixedBitSet,
         standing: &mut Vec<Standing>,
     ) {
+        // Each claim is looked for among the rows, and compared with the claims before it.
+        let others = reach.count_ones(..) + standing.len() + with.claims.len();
+        if !self.budget.spend(others * (MAKING + with.claims.len()), parts[0].span) {
+            return;
+        }
         let factors = &self.model.factors;
         let rows: Vec<&Factor> = reach.ones().map(|row| &factors[row]).collect();
         if with.shuts_out {
@@ -118,9 +124,11 @@ impl Checker<'_> {
                 let overlaps = |other: &Standing| {
                     other.target == *target || [&other.target, target].contains(&&Value::Nothing)
                 };
-                let rival = standing.iter().find(|other| {
+                let has_rivals = named.iter().any(|own| own.group.is_some());
+                let rival = standing.iter().filter(|_| has_rivals).find(|other| {
                     other.slot != claim.slot
                         && overlaps(other)
+                        && self.budget.spend(rows.len(), span)
                         && rows.iter().any(|row| is_rival(row, other.slot))
                 });
                 faults.extend(rival.map(|rival| {
@@ -181,7 +189,7 @@ impl Checker<'_> {
             [] => "nothing here has factors to claim".to_owned(),
             _ => format!("the factors here are {}", listed_names(&known, "and")),
         };
-        let (message, help) = match did_you_mean(name, known) {
+        let (message, help) = match self.suggest(name, known) {
             _ if rows.iter().any(|row| same_but_case(&row.name, name)) => (
                 format!("`{name}` applies by itself, so it can't be claimed"),
                 format!("leave it out; {options}"),

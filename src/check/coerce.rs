@@ -1,5 +1,6 @@
 //! Makes a value fit its place, or says why it can't.
 
+use super::budget::MAKING;
 use super::{Checker, Expr, Node, Type, Usage};
 use crate::source::Span;
 use crate::syntax;
@@ -107,6 +108,7 @@ impl Checker<'_> {
     }
 
     fn rungs(&self, ladder: u32, span: Span) -> Expr {
+        self.budget.spend(MAKING * self.model.choices[ladder as usize].dice.len(), span);
         Expr::constant(
             Value::list(self.model.choices[ladder as usize].dice.clone()),
             Type::list(Type::Dice),

@@ -78,6 +78,15 @@ impl Checker<'_> {
                 message,
                 "write the value itself or a setting; `when` can test what changes",
             );
+        } else if value.is_none() && !expr.is_broken() && !self.has_errors() {
+            let message =
+                format!("{what} must be fixed, but `{}` has no value yet", self.written(expr.span));
+            self.fail(
+                "not-constant",
+                expr.span,
+                message,
+                "write any value for now, with a comment beside it",
+            );
         }
         value
     }

@@ -1,5 +1,6 @@
 //! Which keys can come up, and whether the rows take them all.
 
+use super::budget::MAKING;
 use super::rows::{Domain, Layout};
 use super::{Checker, DefinitionId, Expr, Node, Type};
 use crate::diagnostic::Diagnostic;
@@ -49,7 +50,7 @@ impl Checker<'_> {
         let mut part = |position: usize| {
             crate::deep(|| self.list_values(&key.parts[position], parameters, used_parameter))
         };
-        match &key.node {
+        let values = match &key.node {
             Node::Apply(Op::Total) if matches!(key.parts[0].node, Node::Roll(_)) => part(0),
             Node::Apply(Op::Extreme(_))
                 if !key.ty.is_numeric() && matches!(key.parts[0].node, Node::Roll(_)) =>
@@ -57,18 +58,30 @@ impl Checker<'_> {
                 part(0)
             }
             Node::Roll(None) => {
-                match (self.constant(&key.parts[0])?, self.constant(&key.parts[1])?) {
-                    (Value::Dice(dice), Value::Nothing) => dice.scores(dice.count, MOST_LISTED),
-                    (Value::Dice(dice), count) => {
-                        dice.scores(crate::value::Dice::count_from(&count).ok()?, MOST_LISTED)
-                    }
-                    _ => None,
+                let Value::Dice(dice) = self.constant(&key.parts[0])? else { return None };
+                let count = match self.constant(&key.parts[1])? {
+                    Value::Nothing => dice.count,
+                    count => crate::value::Dice::count_from(&count).ok()?,
+                };
+                if !matches!(dice.die, Die::Sides(_) | Die::Percent) || !dice.suffixes.is_empty() {
+                    let (kept, faces) = (dice.kept(count) as usize, dice.die.size() as usize);
+                    self.afford_pairs(
+                        kept.saturating_sub(1).saturating_mul(faces),
+                        kept.saturating_mul(faces) / 2,
+                        key.span,
+                    )?;
                 }
+                dice.scores(count, MOST_LISTED)
             }
             Node::Arithmetic(
                 op @ (Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply),
             ) => {
                 let (left, right) = (part(0)?, part(1)?);
+                // Sums of plain dice are found from their ends, and anything else pair by pair.
+                let is_run = |set: &BTreeSet<Value>| runs(set.iter()).len() == 1;
+                if *op == Arithmetic::Multiply || !is_run(&left) || !is_run(&right) {
+                    self.afford_pairs(left.len(), right.len(), key.span)?;
+                }
                 number::combinations(*op, &left, &right, MOST_LISTED)
             }
             Node::Local(local)
@@ -77,11 +90,18 @@ impl Checker<'_> {
                 match self.body.type_of(*local) {
                     &Type::Range(low, high) => (high.abs_diff(low) < MOST_LISTED as u64)
                         .then(|| (low..=high).map(Value::Int).collect()),
-                    ty => self.values_of(ty).map(BTreeSet::from_iter),
+                    ty => self.values_of(ty, key.span).map(BTreeSet::from_iter),
                 }
             }
             _ => None,
-        }
+        }?;
+        self.budget.spend(MAKING * values.len(), key.span).then_some(values)
+    }
+
+    fn afford_pairs(&self, left: usize, right: usize, span: Span) -> Option<()> {
+        // Listing gives up by itself before it has tried many more than this.
+        let pairs = left.saturating_mul(right).min(100 * MOST_LISTED);
+        self.budget.spend(MAKING * pairs, span).then_some(())
     }
 
     /// Reports gaps. Gives the headings that can't come up.
@@ -96,8 +116,11 @@ impl Checker<'_> {
                 .range
                 .filter(|(low, high)| high.abs_diff(*low) < MOST_LISTED as u64)
                 .map(|(low, high)| (low..=high).map(Value::Int).collect());
-            let gaps = match bounded.or_else(|| self.values_of(&domain.ty)) {
-                Some(keys) => runs(keys.iter().filter(|key| find(key).is_none())),
+            let gaps = match bounded.or_else(|| self.values_of(&domain.ty, domain.span)) {
+                Some(keys) => {
+                    self.budget.spend(MAKING * keys.len(), domain.span);
+                    runs(keys.iter().filter(|key| find(key).is_none()))
+                }
                 None => open_gaps(side),
             };
             self.report_gaps(side, &gaps, false);

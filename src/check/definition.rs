@@ -30,14 +30,13 @@ impl Checker<'_> {
         if let Some(inherited) = inherited {
             self.within(Body::default, |checker| checker.keep_result(id, &inherited));
         }
-        let presumed: Vec<_> =
-            self.presumed_valueless.extract_if(.., |(callee, _)| *callee == id).collect();
+        let presumed = self.presumed_valueless.remove(&id).unwrap_or_default();
         if lost_a_value || !matches!(self.model.definitions[id].result, Type::Nothing | Type::Never)
         {
             presumed
                 .into_iter()
                 .take(1)
-                .for_each(|(_, span)| self.diagnostics.push(self.needs_gives(id, span)));
+                .for_each(|span| self.diagnostics.push(self.needs_gives(id, span)));
         }
     }
 
@@ -66,7 +65,7 @@ impl Checker<'_> {
         }
         if usage == Usage::Optional && matches!(definition.detail, Detail::Rule | Detail::Table(_))
         {
-            self.presumed_valueless.push((id, span));
+            self.presumed_valueless.entry(id).or_default().push(span);
             return Type::Nothing;
         }
         self.report(self.needs_gives(id, span));
@@ -157,8 +156,9 @@ impl Checker<'_> {
                 outer.file() == span.file() && span.range().end <= outer.range().end
             })
         };
-        diagnostics
-            .retain(|fault| fault.code == "change-mismatch" || !fault.span.is_some_and(is_inside));
+        let always_counts =
+            |fault: &Diagnostic| fault.code == "change-mismatch" || !self.budget.has_room();
+        diagnostics.retain(|fault| always_counts(fault) || !fault.span.is_some_and(is_inside));
     }
 
     pub(super) fn given_result(&self, id: DefinitionId) -> Option<Type> {

@@ -114,6 +114,9 @@ impl Checker<'_> {
         while let Some(function) = waiting.pop_front() {
             is_waiting[function.index()] = false;
             let found = Known(&self.model.effects, &effects).of(&functions[function.index()].body);
+            if !self.budget.spend(found.reach.len() / 8, functions[function.index()].body.span) {
+                break;
+            }
             if found != std::mem::replace(&mut effects[function.index()], found.clone()) {
                 let callers = calls.neighbors_directed(function, petgraph::Incoming);
                 callers

@@ -8,7 +8,7 @@ use crate::load::{self, CellType};
 use crate::source::Span;
 use crate::syntax::{self, Argument, ExprKind, Name, TextPart};
 use crate::value::{Op, Value, number};
-use crate::wording::{did_you_mean, find_name, listed_names};
+use crate::wording::{find_name, listed_names};
 
 impl Checker<'_> {
     pub(super) fn check(
@@ -17,6 +17,9 @@ impl Checker<'_> {
         usage: Usage,
         hint: Option<&Type>,
     ) -> Expr {
+        if !self.budget.has_room() {
+            return Expr::broken(written.span);
+        }
         let checked = crate::deep(|| self.check_form(written, usage, hint));
         if let Err(fault) = limits::TYPE_PARTS.check(checked.ty.size()) {
             self.report(fault.at(written.span));
@@ -202,7 +205,7 @@ impl Checker<'_> {
             Type::Record(fields) => {
                 let names = fields.iter().map(|(name, _)| name.as_str());
                 let Some(position) = find_name(&name.text, names.clone()) else {
-                    let help = did_you_mean(&name.text, names.clone()).unwrap_or_else(|| {
+                    let help = self.suggest(&name.text, names.clone()).unwrap_or_else(|| {
                         format!("its fields are {}", listed_names(names, "and"))
                     });
                     return self.fail(

@@ -1,14 +1,15 @@
 //! Kinds, their fields and their units.
 
 use super::body::OwnUnit;
+use super::budget::MAKING;
 use super::{
-    Body, Checker, DefinitionId, Detail, Expr, Field, Node, Note, Parameter, Purpose, Stage,
+    Body, Checker, DefinitionId, Detail, Expr, Field, Kind, Node, Note, Parameter, Purpose, Stage,
     Storage, Type, Usage,
 };
 use crate::source::Span;
 use crate::syntax::{self, Argument, Name, Origin};
 use crate::value::{Op, Value};
-use crate::wording::{did_you_mean, find_name, listed_names};
+use crate::wording::{find_name, listed_names};
 
 impl<'a> Checker<'a> {
     fn written_fields(&self, kind: u32) -> &'a [syntax::Field] {
@@ -19,7 +20,9 @@ impl<'a> Checker<'a> {
     }
 
     fn written_value(&self, kind: u32, field: usize) -> Option<&'a syntax::Expr> {
-        let name = &self.model.kinds[kind as usize].fields[field].name;
+        let Kind { fields, definition, .. } = &self.model.kinds[kind as usize];
+        let name = &fields[field].name;
+        self.budget.spend(fields.len(), self.declaration(*definition).name.span).then_some(())?;
         self.written_fields(kind).iter().find(|written| written.name.text == *name)?.value.as_ref()
     }
 
@@ -152,7 +155,11 @@ impl<'a> Checker<'a> {
     }
 
     fn roster_row(&mut self, kind: u32, unit: usize, row: &syntax::RosterRow) {
-        let mut cells = vec![None; self.model.kinds[kind as usize].fields.len()];
+        let fields = self.model.kinds[kind as usize].fields.len();
+        if !self.budget.spend(fields * MAKING, row.id.span) {
+            return;
+        }
+        let mut cells = vec![None; fields];
         let mut has_unknown_column = false;
         for (column, cell) in &row.cells {
             let field = self.stored_field(kind, column);
@@ -213,8 +220,10 @@ impl<'a> Checker<'a> {
         let kind = &self.model.kinds[kind as usize];
         let names = kind.fields.iter().map(|field| field.name.as_str());
         let found = find_name(&name.text, names.clone());
+        self.budget.spend(found.unwrap_or(kind.fields.len()), name.span);
         if found.is_none() {
-            let help = did_you_mean(&name.text, names.clone())
+            let help = self
+                .suggest(&name.text, names.clone())
                 .unwrap_or_else(|| format!("its fields are {}", listed_names(names, "and")));
             self.fail(
                 "unknown-name",
@@ -288,9 +297,11 @@ impl<'a> Checker<'a> {
             Type::Unit(kind) => {
                 Expr::apply(Op::Units(kind), vec![self.ids(kind, span)], list, span)
             }
-            Type::Choice(choice) => {
-                Expr::constant(Value::list(self.model.words(choice).collect()), list, span)
-            }
+            Type::Choice(_) => Expr::constant(
+                Value::list(self.values_of(ty, span).unwrap_or_default()),
+                list,
+                span,
+            ),
             _ => Expr::broken(span),
         }
     }
@@ -302,6 +313,10 @@ impl<'a> Checker<'a> {
     fn define_creation(&mut self, kind: u32) {
         let declared = self.model.kinds[kind as usize].clone();
         let span = self.declaration(declared.definition).name.span;
+        let names = self.model.definitions.len() + self.model.kinds.len();
+        if !self.budget.spend(MAKING * names, span) {
+            return;
+        }
         let extend = |slot, item: Expr| {
             let one = Expr::apply(Op::List, vec![item], Type::Never, span);
             let joined = Expr::apply(
@@ -377,6 +392,7 @@ impl<'a> Checker<'a> {
         let declared = &self.model.kinds[kind as usize];
         let (fields, create, enlist, kind_name) =
             (declared.fields.clone(), declared.create, declared.enlist, declared.name.clone());
+        self.budget.spend(5 * MAKING * fields.len(), span);
         let (mut given, mut steps) = (vec![None; fields.len()], Vec::new());
         for argument in &arguments[1..] {
             let Some(name) = &argument.name else {

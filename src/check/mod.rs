@@ -2,6 +2,7 @@
 
 mod assign;
 mod body;
+mod budget;
 mod builtin;
 mod call;
 mod claims;
@@ -72,11 +73,12 @@ struct Checker<'a> {
     sources: &'a Sources,
     line: Option<&'a LineScope<'a>>,
     body: Body,
+    budget: budget::Budget,
     /// The functions that are not in the model yet.
     functions: Vec<Function>,
     diagnostics: Vec<Diagnostic>,
     /// Calls that were taken to give no value, as their rule was still being checked.
-    presumed_valueless: Vec<(DefinitionId, Span)>,
+    presumed_valueless: rustc_hash::FxHashMap<DefinitionId, Vec<Span>>,
     /// Warnings that hold unless some rule looks the table up with `at`.
     unreachable_rows: Vec<(DefinitionId, Diagnostic)>,
     looked_up_at: rustc_hash::FxHashSet<DefinitionId>,
@@ -106,9 +108,10 @@ impl<'a> Checker<'a> {
             sources,
             line,
             body: Body::default(),
+            budget: Default::default(),
             functions: Vec::new(),
             diagnostics: Vec::new(),
-            presumed_valueless: Vec::new(),
+            presumed_valueless: Default::default(),
             unreachable_rows: Vec::new(),
             looked_up_at: Default::default(),
             used: Default::default(),
@@ -117,6 +120,10 @@ impl<'a> Checker<'a> {
 
     fn report(&mut self, diagnostic: Diagnostic) {
         self.body.diagnostics.push(diagnostic);
+    }
+
+    fn has_errors(&self) -> bool {
+        self.diagnostics.iter().chain(&self.body.diagnostics).any(Diagnostic::is_error)
     }
 
     /// Reports an error, and gives what stands in for the faulty expression.
@@ -156,6 +163,10 @@ impl<'a> Checker<'a> {
     }
 
     fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        // Any other fault may only come of what was left unchecked.
+        if let Some(fault) = self.budget.fault() {
+            return vec![fault];
+        }
         let found: indexmap::IndexSet<Diagnostic> =
             self.diagnostics.drain(..).chain(self.body.diagnostics.drain(..)).collect();
         let mut found: Vec<Diagnostic> = found.into_iter().collect();

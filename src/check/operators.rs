@@ -289,7 +289,8 @@ impl Checker<'_> {
             && !texts.known.contains(text.as_str())
         {
             let known = texts.known.iter().map(String::as_str);
-            let help = crate::wording::did_you_mean(text, known.clone())
+            let help = self
+                .suggest(text, known.clone())
                 .unwrap_or_else(|| format!("it gives {}", listed_names(known, "or")));
             self.warn(
                 "text-never-given",
@@ -360,7 +361,8 @@ impl Checker<'_> {
         let ladders: Vec<u32> = (0..)
             .zip(&self.model.choices)
             .filter(|(_, ladder)| {
-                ladder.is_dice
+                self.budget.spend(1 + ladder.dice.len(), dice.span)
+                    && ladder.is_dice
                     && seen(&ladder.name)
                     && value.as_ref().is_none_or(|value| ladder.dice.contains(value))
             })

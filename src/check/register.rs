@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::{self, Declaration, ExprKind};
 use crate::value::Value;
-use crate::wording::{did_you_mean, find_name};
+use crate::wording::find_name;
 
 impl Checker<'_> {
     pub(super) fn register(&mut self) {
@@ -187,6 +187,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn kind_of_roster(&self, roster: &Declaration) -> Option<u32> {
+        self.budget.spend(self.model.kinds.len(), roster.name.span).then_some(())?;
         find_name(&roster.name.text, self.model.kinds.iter().map(|kind| kind.name.as_str()))
             .map(|kind| kind as u32)
     }
@@ -196,7 +197,7 @@ impl Checker<'_> {
         let Some(kind) = self.kind_of_roster(declaration) else {
             let name = &declaration.name;
             let likely =
-                did_you_mean(&name.text, self.model.kinds.iter().map(|kind| kind.name.as_str()));
+                self.suggest(&name.text, self.model.kinds.iter().map(|kind| kind.name.as_str()));
             let help = likely.unwrap_or_else(|| {
                 format!("declare it first, as in `kind {} {{ strength: 0 to 12 }}`", name.text)
             });

@@ -1,5 +1,6 @@
 //! The keys of a table's rows and columns: their pieces, their overlaps, and what an amendment takes over.
 
+use super::budget::MAKING;
 use super::{Checker, Type};
 use crate::diagnostic::Diagnostic;
 use crate::load;
@@ -154,7 +155,8 @@ impl Checker<'_> {
         };
         heading.is_else |= clause == Clause::Anything;
         let pieces = pieces(clause, &values);
-        match self.values_of(&domain.ty).filter(|_| clause != Clause::Compare(Comparison::Equal)) {
+        let is_range = clause != Clause::Compare(Comparison::Equal);
+        match is_range.then(|| self.values_of(&domain.ty, pattern.span)).flatten() {
             Some(words) => heading.pieces.extend(
                 words
                     .iter()
@@ -187,9 +189,14 @@ impl Checker<'_> {
     }
 
     /// Every value of a choice or a flag.
-    pub(super) fn values_of(&self, ty: &Type) -> Option<Vec<Value>> {
+    pub(super) fn values_of(&self, ty: &Type, span: Span) -> Option<Vec<Value>> {
         match ty {
-            Type::Choice(choice) => Some(self.model.words(*choice).collect()),
+            Type::Choice(choice) => {
+                let count = self.model.choices[*choice as usize].words.len();
+                self.budget
+                    .spend(2 * MAKING * count, span)
+                    .then(|| self.model.words(*choice).collect())
+            }
             Type::Flag => Some(vec![Value::Flag(false), Value::Flag(true)]),
             _ => None,
         }

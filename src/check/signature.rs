@@ -1,11 +1,12 @@
 //! Headings: written types, parameters, and what a replacement must keep.
 
+use super::budget::MAKING;
 use super::symbols::Meaning;
 use super::{Body, Checker, DefinitionId, Detail, Expr, Formula, Parameter, Stage, Type};
 use crate::diagnostic::Diagnostic;
+use crate::limits::TYPE_PARTS;
 use crate::source::Span;
 use crate::syntax::{self, Declaration, TypeExpr, TypeKind};
-use crate::wording::did_you_mean;
 
 const BUILT_IN_TYPES: [(&str, Type); 4] =
     [("number", Type::Number), ("flag", Type::Flag), ("text", Type::TEXT), ("dice", Type::Dice)];
@@ -46,6 +47,9 @@ impl<'a> Checker<'a> {
 
     fn parameter(&mut self, id: DefinitionId, written: &syntax::Parameter) {
         let name = &written.name;
+        if !self.budget.spend(MAKING * self.model.definitions[id].parameters.len(), name.span) {
+            return;
+        }
         if self.model.definitions[id].parameters.iter().any(|earlier| earlier.name == name.text) {
             self.fail(
                 "declared-twice",
@@ -60,7 +64,10 @@ impl<'a> Checker<'a> {
                 checker.declare_parameters(id, default.span);
                 checker.first_value(default, ty.as_ref(), &name.text)
             });
-            ty.get_or_insert_with(|| checked.0.ty.clone());
+            // A `todo` says nothing of the type, so the parameter is a number like any other.
+            if checked.0.ty != Type::Never || checked.0.is_broken() {
+                ty.get_or_insert_with(|| checked.0.ty.clone());
+            }
             self.formula(&name.text, self.model.definitions[id].parameters.len(), checked, None)
         });
         let parameter =
@@ -205,6 +212,10 @@ impl<'a> Checker<'a> {
             },
             TypeKind::List(item) => Type::list(self.written_type(item)),
             TypeKind::Pool(item) => Type::pool(self.written_type(item)),
+            TypeKind::Record(fields) if fields.len() > TYPE_PARTS.most => {
+                self.report(TYPE_PARTS.passed().at(written.span));
+                Type::Never
+            }
             TypeKind::Record(fields) => {
                 self.refuse_repeats(fields.iter().map(|(name, _)| name));
                 Type::Record(
@@ -277,7 +288,7 @@ impl<'a> Checker<'a> {
             "bool" | "boolean" => "write `flag`".to_owned(),
             "string" | "str" => "write `text`".to_owned(),
             _ if declared.clone().any(|declared| declared == name) => "add a `use` line for the file that declares it".to_owned(),
-            _ => did_you_mean(name, declared.chain(BUILT_IN_TYPES.map(|(name, _)| name)))
+            _ => self.suggest(name, declared.chain(BUILT_IN_TYPES.map(|(name, _)| name)))
                 .unwrap_or_else(|| "a type is `number`, a range such as `0 to 18`, `flag`, `text`, `dice`, or a choice, ladder or kind".to_owned()),
         };
         self.fail("unknown-name", span, format!("there is no type `{name}`"), help).ty

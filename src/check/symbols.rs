@@ -1,5 +1,6 @@
 //! The names that a game declares, and what a name means where it is written.
 
+use super::budget::MAKING;
 use super::builtin::Builtin;
 use super::{Checker, DefinitionId, Detail, Expr, Model, Type};
 use crate::diagnostic::Diagnostic;
@@ -72,6 +73,10 @@ impl Checker<'_> {
         hint: Option<&Type>,
         is_called: bool,
     ) -> Result<Option<Meaning>, Diagnostic> {
+        let own_fields =
+            self.body.own_unit.map(|own| self.model.kinds[own.kind as usize].fields.len());
+        self.budget
+            .spend(own_fields.unwrap_or(0) + MAKING * self.model.symbols.alike(name).len(), span);
         let mut alike: Vec<(&str, Meaning)> = self.nearby(name).collect();
         let seen = self
             .model
@@ -268,6 +273,9 @@ impl Checker<'_> {
             return fault.help(format!(
                 "it is declared in {file}, which this file does not use: add a `use` line for it"
             ));
+        }
+        if !self.is_worth_helping() {
+            return fault.help("check the spelling, or declare it first");
         }
         let expected: Vec<&str> = self
             .model
