@@ -10,6 +10,9 @@ mod check;
 mod cli;
 mod diagnostic;
 mod embed;
+#[cfg(fuzzing)]
+#[path = "../tests/fuzz/hooks.rs"]
+pub mod fuzzing;
 mod limits;
 mod load;
 mod odds;
