@@ -99,21 +99,7 @@ pub(super) fn provenance(origin: &Origin, changed_by: &[String], page: &mut Page
 
 /// The word that declares it.
 pub(crate) fn keyword(model: &Model, id: DefinitionId) -> &'static str {
-    match &model.declaration(id).body {
-        Body::Setting(_) => "setting",
-        Body::State(_) => "state",
-        Body::Choice(choice) if choice.is_ladder => "ladder",
-        Body::Choice(_) => "choice",
-        Body::Die(_) => "die",
-        Body::Kind(_) => "kind",
-        Body::Roster(_) => "roster",
-        Body::Modifiers(list) if list.multiplies => "multipliers",
-        Body::Modifiers(_) => "modifiers",
-        Body::Rule(_) | Body::Broken => "rule",
-        Body::Table(table) if table.is_chart => "chart",
-        Body::Table(_) => "table",
-        Body::Deck(_) => "deck",
-    }
+    crate::load::keyword(&model.declaration(id).body)
 }
 
 /// Its name and parameters, as they are written.
