@@ -4,7 +4,7 @@ use crate::odds;
 use crate::report::{Located, render};
 use crate::session::Faults;
 use crate::value::Datum;
-use dashu_ratio::RBig;
+use dashu_ratio::Relaxed;
 use std::fmt;
 
 /// What a line came to.
@@ -23,7 +23,7 @@ pub struct Value(Datum);
 
 /// An exact number. It displays in lowest terms, as `7/2`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fraction(RBig);
+pub struct Fraction(Relaxed);
 
 /// The exact odds of a line.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -79,7 +79,11 @@ pub struct Error {
 impl Value {
     /// The number, if it is one. A pool of numbers is its total.
     pub fn as_number(&self) -> Option<Fraction> {
-        if let Datum::Number(number) = &self.0 { Some(Fraction(number.clone())) } else { None }
+        if let Datum::Number(number) = &self.0 {
+            Some(Fraction(number.clone().relax()))
+        } else {
+            None
+        }
     }
 
     /// The value as `--json` writes it.
@@ -110,7 +114,11 @@ impl Odds {
             .into_iter()
             .map(|(its, chance)| (outcome(its), Fraction(chance)))
             .collect();
-        Odds { outcomes, mean: odds.mean.map(Fraction), unresolved: Fraction(odds.unresolved) }
+        Odds {
+            outcomes,
+            mean: odds.mean.map(|mean| Fraction(mean.relax())),
+            unresolved: Fraction(odds.unresolved.relax()),
+        }
     }
 }
 

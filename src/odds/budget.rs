@@ -66,9 +66,10 @@ impl<'a> Budget<'a> {
     }
 }
 
+#[inline]
 pub(super) fn words(number: &UBig) -> usize {
     // In 64-bit words whatever the machine's own are.
-    dashu_base::BitTest::bit_len(number).div_ceil(64)
+    size_of_val(number.as_words()).div_ceil(8)
 }
 
 pub(super) fn cancelled() -> Fault {

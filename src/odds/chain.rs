@@ -49,46 +49,57 @@ impl Chain {
         self.row(state).map_or(&[], |(targets, _)| targets)
     }
 
-    /// At least the chance of never reaching an ending by the rows so far.
-    pub fn open_chance(
+    /// The fewest of the first `rows` rows, more or less, that leave under `tolerance` without an ending.
+    pub fn rows_enough(
         &self,
+        rows: usize,
         states: usize,
         is_ending: impl Fn(State) -> bool,
-        enough: f64,
+        tolerance: f64,
+        budget: &mut Budget,
+    ) -> Result<Option<State>, Fault> {
+        let (mut enough, mut rows) = (None, rows.min(self.rows.len()));
+        while rows > 0 && self.open_chance(rows, states, &is_ending, tolerance, budget)? < tolerance
+        {
+            (enough, rows) = (Some(rows as State), rows * 3 / 4);
+        }
+        Ok(enough)
+    }
+
+    /// At least the chance of reaching no ending by the first `rows` rows.
+    fn open_chance(
+        &self,
+        rows: usize,
+        states: usize,
+        is_ending: impl Fn(State) -> bool,
+        tolerance: f64,
         budget: &mut Budget,
     ) -> Result<f64, Fault> {
         const MOST_SWEEPS: usize = 300;
-        let mut chances = vec![0.0; self.targets.len()];
-        for row in self.rows.iter().flatten() {
-            chances[row.first..]
-                .iter_mut()
-                .zip(&row.weights.each)
-                .for_each(|(chance, weight)| *chance = row.weights.roughly(weight));
-        }
-        budget.spend(8 * chances.len())?;
         let mut mass = vec![0.0; states];
         mass[START as usize] = 1.0;
         let mut open = 1.0;
         for _ in 0..MOST_SWEEPS {
-            budget.spend(chances.len() / 2 + states)?;
-            for (state, row) in
-                self.rows.iter().enumerate().filter_map(|(state, row)| Some((state, row.as_ref()?)))
+            for (state, (targets, weights)) in
+                (0..rows).filter_map(|state| Some((state, self.row(state as State)?)))
             {
                 let here = std::mem::take(&mut mass[state]);
-                let edges = self.targets[row.first..]
+                targets
                     .iter()
-                    .zip(&chances[row.first..])
-                    .take(row.weights.each.len());
-                edges.for_each(|(target, chance)| mass[*target as usize] += here * chance);
+                    .zip(weights.roughly())
+                    .for_each(|(target, chance)| mass[*target as usize] += here * chance);
+                budget.spend(2 + targets.len() / 4)?;
             }
-            let unfinished = |from: usize| {
-                (from..states)
+            budget.spend(states / 4)?;
+            let unfinished = |states: std::ops::Range<usize>| {
+                states
                     .filter(|state| !is_ending(*state as State))
                     .map(|state| mass[state])
                     .sum::<f64>()
             };
-            open = unfinished(0);
-            if open < enough || unfinished(self.rows.len()) >= enough {
+            let beyond = unfinished(rows..states);
+            open = beyond + unfinished(0..rows);
+            if open < tolerance || beyond >= tolerance {
                 break;
             }
         }

@@ -180,39 +180,32 @@ impl<'a> Engine<'a> {
         search.states.number(STARTING, Self::values(&self.machine, scope.key(scope.code.start)));
         let (mut chain, mut held) = (Chain::default(), 0);
         let (mut next, mut next_look, began) = (START, 32, self.budget.steps);
-        // Once what is left is too small to matter: the rows that would do, and when to settle for them.
-        let mut enough: Option<(State, usize)> = None;
+        // A loop that has an end is solved exactly, so one is followed well beyond the rows that would do.
+        let is_endless = self.endless.contains(&scope.number);
+        let mut enough: Option<State> = None;
         while (next as usize) < search.states.len() {
-            if search.has_loop && enough.is_none() && next >= next_look {
-                next_look = next + next / 4;
+            let followed = self.follow(&mut search, next, &mut chain, &mut held);
+            let is_stuck = followed.as_ref().is_err_and(|fault| {
+                fault.code == "limit" || (fault.code == OVER_BUDGET && enough.is_some())
+            });
+            let is_due = next >= next_look && (is_endless || self.budget.steps - began > GRACE);
+            if search.has_loop && enough.is_none() && (is_due || is_stuck) {
+                next_look = next + next / 2;
                 let is_ending = |state: State| search.states.get(state).0 >= STOPPED;
-                if chain.open_chance(
+                enough = chain.rows_enough(
+                    next as usize,
                     search.states.len(),
                     is_ending,
                     self.tolerance,
                     &mut self.budget,
-                )? < self.tolerance
-                {
-                    let grace = if self.endless.contains(&scope.number) {
-                        0
-                    } else {
-                        GRACE.max(2 * (self.budget.steps - began))
-                    };
-                    enough = Some((next, self.budget.steps + grace));
-                }
+                )?;
             }
-            let is_cut = match (self.follow(&mut search, next, &mut chain, &mut held), enough) {
-                (Ok(()), enough) => {
-                    enough.is_some_and(|(_, deadline)| self.budget.steps > deadline)
-                }
-                (Err(fault), Some(_)) if ["limit", OVER_BUDGET].contains(&fault.code) => true,
-                (Err(fault), _) => return Err(fault),
-            };
-            if let (true, Some((rows, _))) = (is_cut, enough) {
+            if let Some(rows) = enough.filter(|rows| is_stuck || is_endless || next / 4 >= *rows) {
                 chain.cut(rows);
                 self.endless.insert(scope.number);
                 break;
             }
+            followed?;
             next += 1;
         }
         let spread = self.conclude(&search, chain);

@@ -28,7 +28,7 @@ pub(crate) fn odds(model: &Model, line: &Line, game: &Game, effort: Effort) -> R
     let tabulator = Tabulator::new(model, game, &line.ty, &engine.reaches);
     let spread = engine.resolve_fully(0, &[], tabulator.naming.clone())?;
     let weights = &spread.weights;
-    engine.budget.multiply(weights.each.len() * 30, &weights.total, &weights.total)?;
+    engine.budget.multiply(weights.each.len() * 10, &weights.total, &weights.total)?;
     let (finished, stopped) = weights.each.split_at(weights.each.len() - spread.stops.len());
     let outcomes = tabulator.tabulate(
         spread.outcomes().zip(finished.iter().cloned()),
@@ -39,7 +39,9 @@ pub(crate) fn odds(model: &Model, line: &Line, game: &Game, effort: Effort) -> R
         mean: mean(&spread).filter(|_| unresolved.is_zero()),
         outcomes: outcomes
             .into_iter()
-            .map(|(outcome, weight): (Outcome, UBig)| (outcome, weights.chance(&weight)))
+            .map(|(outcome, weight): (Outcome, UBig)| {
+                (outcome, engine.bases.lowest_terms(weight, weights))
+            })
             .collect(),
         unresolved,
         is_ordered: tabulator.is_ordered(),
@@ -94,7 +96,7 @@ pub(crate) fn row_chances(
         odds(model, &line, game, effort).ok().filter(|odds| odds.unresolved.is_zero())?.outcomes
     {
         let Outcome::Value(Datum::Number(row)) = outcome else { return None };
-        chances[usize::try_from(row.numerator()).ok()?] = chance;
+        chances[usize::try_from(row.numerator()).ok()?] = chance.canonicalize();
     }
     Some(chances)
 }

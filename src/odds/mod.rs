@@ -24,7 +24,7 @@ pub(crate) use exact::{answer, odds, row_chances};
 pub(crate) use simulate::simulate;
 
 use crate::value::Datum;
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
 /// How a line can end.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -36,8 +36,8 @@ pub(crate) enum Outcome {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Odds {
-    /// In the order of their type, with the stopped ones last.
-    pub outcomes: Vec<(Outcome, RBig)>,
+    /// In the order of their type, with the stopped ones last. Each chance is in lowest terms.
+    pub outcomes: Vec<(Outcome, Relaxed)>,
     /// Known if every outcome is a number and nothing is unresolved.
     pub mean: Option<RBig>,
     pub unresolved: RBig,

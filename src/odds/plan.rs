@@ -37,6 +37,7 @@ pub(super) struct Point {
     /// What matters just before the instruction.
     pub live: Live,
     pub mode: Mode,
+    pub is_loop_head: bool,
     /// The registers that the instruction reads which may hold an unrolled pool.
     pub pools: SmallVec<[Register; 2]>,
 }
@@ -59,6 +60,7 @@ pub(super) struct Live {
 }
 
 impl Plan {
+    #[inline]
     pub fn at(&self, position: usize) -> &Point {
         &self.points[position - self.start]
     }
@@ -132,7 +134,7 @@ impl Engine<'_> {
                 self.budget.hold(40 * (1 + live.registers.len()) + live.slots.len() / 8)?;
                 let mode = crate::deep(|| self.go_back(instruction, &mut live, &wanted))?;
                 let point = &mut points[position - code.start];
-                point.mode = mode;
+                (point.mode, point.is_loop_head) = (mode, program.loop_heads.contains(position));
                 match has_loop {
                     true => grew |= point.live.add(&live),
                     false => point.live = live,

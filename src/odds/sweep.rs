@@ -80,12 +80,49 @@ impl Sweep<'_> {
             counts: smallvec::smallvec![0; self.views.counts.len()],
             ends: Runs::new(),
         };
-        match self.views.total && !self.views.reads_faces() {
-            true => {
-                self.totals(&blank, budget)?.map_or_else(|| self.face_by_face(blank, budget), Ok)
-            }
-            false => self.face_by_face(blank, budget),
+        let views = self.views;
+        let quickly = match &views.counts[..] {
+            [] if views.total && !views.reads_faces() => self.totals(&blank, budget)?,
+            [_] if !self.is_ordered() => self.one_count(&blank, budget)?,
+            _ => None,
+        };
+        quickly.map_or_else(|| self.face_by_face(blank, budget), Ok)
+    }
+
+    /// Whether it matters which faces are higher.
+    fn is_ordered(&self) -> bool {
+        let views = self.views;
+        views.is_whole
+            || views.total
+            || views.highest > 0
+            || views.lowest > 0
+            || self.window.len() as u32 != self.dice()
+    }
+
+    /// One count of like dice is a binomial.
+    fn one_count(&self, blank: &Seen, budget: &mut Budget) -> Result<Option<Vec<Found>>, Fault> {
+        let mut classes = self.classes(true, budget)?;
+        classes.sort_by_key(|class| class.takes[0]);
+        let ([group], [fails, passes]) = (self.hand, &classes[..]) else { return Ok(None) };
+        if fails.weights[0].is_zero() || passes.weights[0].is_zero() {
+            return Ok(None);
         }
+        let weights = totals::power(
+            &[fails.weights[0].clone(), passes.weights[0].clone()],
+            group.count as usize,
+            budget,
+        )?;
+        let found = |(passed, weight)| Found {
+            seen: Seen {
+                total: Value::Int(0),
+                length: blank.length,
+                counts: smallvec::smallvec![passed],
+                ends: Runs::new(),
+            },
+            runs: smallvec::smallvec![(passes.face, passed), (fails.face, group.count - passed)],
+            weight,
+        };
+        Ok(Some((0..).zip(weights).map(found).collect()))
     }
 
     fn dice(&self) -> u32 {
@@ -172,12 +209,7 @@ impl Sweep<'_> {
     /// The faces in the order that they are placed, each with its weight in every group.
     /// Where only counts are seen, faces that count alike are one.
     fn classes(&self, is_upward: bool, budget: &mut Budget) -> Result<Vec<Class>, Fault> {
-        let views = self.views;
-        let is_ordered = views.is_whole
-            || views.total
-            || views.highest > 0
-            || views.lowest > 0
-            || self.window.len() as u32 != self.dice();
+        let (views, is_ordered) = (self.views, self.is_ordered());
         budget.hold(self.values.len() * (100 + 8 * views.counts.len()))?;
         let mut classes: IndexMap<(usize, SmallVec<[bool; 8]>), Class> = IndexMap::new();
         for (face, value) in self.values.iter().enumerate() {

@@ -13,6 +13,14 @@ pub(super) fn power(die: &[UBig], count: usize, budget: &mut Budget) -> Result<V
     if count == 1 {
         return Ok(die.to_vec());
     }
+    if let [fails, passes] = die {
+        let mut weights = vec![fails.pow(count)];
+        budget.multiply(3 * count, &weights[0], passes)?;
+        (0..count).for_each(|passed| {
+            weights.push(&weights[passed] * (passes * (count - passed)) / (fails * (passed + 1)))
+        });
+        return Ok(weights);
+    }
     // With S = (1 - x)P, which has few terms when most faces weigh the same, Q = P^n has
     // Q'·A = n·Q·B, where A = (1 - x)S and B = (1 - x)S' + S.
     let steps = differences(die.iter().cloned().map(IBig::from));

@@ -125,11 +125,11 @@ impl Engine<'_> {
             if *position == scope.code.end {
                 return Ok(Reached::State(self.number(search, FINISHED, None, &scope.outputs)));
             }
-            if !std::mem::take(&mut is_leaving) && program.loop_heads.contains(*position) {
+            let (instruction, point) = (&program.code[*position], scope.plan.at(*position));
+            if !std::mem::take(&mut is_leaving) && point.is_loop_head {
                 search.has_loop = true;
                 return Ok(Reached::State(self.state_at(search, *position)));
             }
-            let (instruction, point) = (&program.code[*position], scope.plan.at(*position));
             self.machine.steps += 1;
             let flow = match (point.mode, instruction) {
                 (Mode::Skip, _) => Flow::Next,

@@ -3,9 +3,10 @@
 use crate::value::Value;
 use dashu_base::{BitTest, DivRem, Gcd};
 use dashu_int::UBig;
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 use indexmap::IndexSet;
 use smallvec::SmallVec;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 const SMALL_PRIMES: [u8; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
@@ -16,6 +17,7 @@ pub(super) struct Weights {
     pub each: Vec<UBig>,
     pub total: UBig,
     pub factors: Factors,
+    rough: OnceCell<Vec<f64>>,
 }
 
 /// What can come of a roll, a call or a stretch of code.
@@ -58,12 +60,15 @@ impl Weights {
         RBig::from_parts(weight.clone().into(), self.total.clone())
     }
 
-    /// The same as a float, which only ever steers the search.
-    pub fn roughly(&self, weight: &UBig) -> f64 {
+    /// Each chance as a float, which only ever steers the search.
+    pub fn roughly(&self) -> &[f64] {
         let shift = |number: &UBig| number.bit_len().saturating_sub(64);
-        let top = |number: &UBig| (number >> shift(number)).to_f64().value();
-        top(weight) / top(&self.total)
-            * 0.5f64.powi((shift(&self.total) - shift(weight)).min(2_000) as i32)
+        let top = |number: &UBig| u64::try_from(number >> shift(number)).unwrap_or(0) as f64;
+        let rough = |weight| {
+            top(weight) / top(&self.total)
+                * 0.5f64.powi((shift(&self.total) - shift(weight)).min(2_000) as i32)
+        };
+        self.rough.get_or_init(|| self.each.iter().map(rough).collect())
     }
 }
 
@@ -77,7 +82,11 @@ impl Factors {
     }
 
     /// Makes this a multiple of `other` too.
+    #[inline]
     pub fn cover(&mut self, other: &Factors) {
+        if self.0.is_empty() {
+            return self.0.extend_from_slice(&other.0);
+        }
         self.merge(other, u32::max);
     }
 
@@ -129,7 +138,38 @@ impl Bases {
         if !rest.is_one() {
             factors.times(&Factors([(self.0.insert_full(rest).0 as u32, 1)].into_iter().collect()));
         }
-        Weights { each, total, factors }
+        Weights { each, total, factors, rough: OnceCell::new() }
+    }
+
+    /// A weight's chance in lowest terms. Dividing by the total's known primes is far quicker than a gcd.
+    pub fn lowest_terms(&self, mut weight: UBig, weights: &Weights) -> Relaxed {
+        if weights.factors.0.last().is_some_and(|(base, _)| *base as usize >= SMALL_PRIMES.len()) {
+            return weights.chance(&weight).relax();
+        }
+        let mut total = weights.total.clone();
+        // `Relaxed` takes the twos out itself.
+        for (prime, power) in weights
+            .factors
+            .0
+            .iter()
+            .filter(|(base, _)| *base > 0)
+            .map(|(base, power)| (SMALL_PRIMES[*base as usize], *power))
+        {
+            let (mut left, prime) = (power, u64::from(prime));
+            while left > 0 {
+                // As many copies at once as fit in a word.
+                let tried = left.min(u64::MAX.ilog(prime));
+                let rest = &weight % prime.pow(tried);
+                let shared =
+                    (0..tried).take_while(|power| rest % prime.pow(power + 1) == 0).count() as u32;
+                if shared > 0 {
+                    weight /= prime.pow(shared);
+                    total /= prime.pow(shared);
+                }
+                left = if shared == tried { left - tried } else { 0 };
+            }
+        }
+        Relaxed::from_parts(weight.into(), total)
     }
 
     pub fn product(&self, factors: &Factors) -> UBig {

@@ -7,19 +7,26 @@ use crate::syntax::Arithmetic;
 use crate::value::{Op, Value};
 use rustc_hash::FxHashMap;
 
+/// The most nodes in a function that is copied into its callers, and the most such copies inside one another.
+const INLINED_SIZE: usize = 150;
+const INLINED_DEPTH: usize = 3;
+
 pub(super) fn routine(
     program: &mut Program,
     model: &Model,
-    function: &Function,
+    more: &[Function],
+    id: FunctionId,
     notes: Notes,
 ) -> Routine {
+    let function = model.functions.get(id).unwrap_or_else(|| &more[id - model.functions.len()]);
     let (start, first) = (program.code.len(), program.registers.len() as Register);
     program.registers.resize(first as usize + function.locals, Value::Nothing);
     let mut lowering = Lowering {
         program,
         model,
         has_notes: notes == Notes::Kept,
-        first,
+        locals: (first..first + function.locals as Register).collect(),
+        inlining: (notes == Notes::DroppedAndInlined).then(|| vec![id]),
         totalled: totalled_locals(function),
         constants: FxHashMap::default(),
         spares: Vec::new(),
@@ -42,7 +49,10 @@ pub(super) struct Lowering<'a> {
     pub program: &'a mut Program,
     pub model: &'a Model,
     pub has_notes: bool,
-    first: Register,
+    /// The register of each local of the function in hand.
+    locals: Vec<Register>,
+    /// The function and those being copied into it, if calls are inlined.
+    inlining: Option<Vec<FunctionId>>,
     /// The locals whose pools are only ever totalled, and so hold just the total.
     totalled: Vec<bool>,
     constants: FxHashMap<Value, Register>,
@@ -187,8 +197,50 @@ impl Lowering<'_> {
                 self.deliver(arguments[0], goal, span);
             }
             Node::Noted(_) => self.lower(&parts[0], goal),
+            Node::Call(id) if self.is_inlined(*id) => self.inline(*id, parts, goal),
             _ => self.operation(expr, goal),
         }
+    }
+
+    fn is_inlined(&self, id: FunctionId) -> bool {
+        let (Some(open), Some(function)) = (&self.inlining, self.model.functions.get(id)) else {
+            return false;
+        };
+        let size = std::cell::Cell::new(0);
+        let is_unfit = |node: &Node| {
+            size.replace(size.get() + 1) > INLINED_SIZE
+                || matches!(node, Node::Return)
+                || node.callee() == Some(id)
+        };
+        open.len() <= INLINED_DEPTH
+            && !open.contains(&id)
+            && self.here() < 100_000
+            && !function.body.contains(&is_unfit)
+    }
+
+    fn inline(&mut self, id: FunctionId, arguments: &[Expr], goal: Goal) {
+        let (function, arguments) = (&self.model.functions[id], self.values(arguments));
+        let register = |local: Local| match arguments.get(local as usize) {
+            Some(argument) if !function.body.contains(&|node| assigned(node) == Some(local)) => {
+                *argument
+            }
+            argument => {
+                let own = self.spare();
+                argument.into_iter().for_each(|argument| {
+                    self.deliver(*argument, Sink::Register(own).into(), function.body.span)
+                });
+                own
+            }
+        };
+        let locals = (0..function.locals as Local).map(register).collect();
+        let outer = (
+            std::mem::replace(&mut self.locals, locals),
+            std::mem::replace(&mut self.totalled, totalled_locals(function)),
+        );
+        self.inlining.iter_mut().for_each(|open| open.push(id));
+        self.lower(&function.body, goal);
+        self.inlining.iter_mut().for_each(|open| _ = open.pop());
+        (self.locals, self.totalled) = outer;
     }
 
     /// What takes its parts' values and gives one.
@@ -266,7 +318,7 @@ impl Lowering<'_> {
         for (position, part) in parts.iter().enumerate().skip(1) {
             part.walk(&mut |inner| {
                 last_assigned
-                    .extend(assigned(&inner.node).map(|local| (self.first + local, position)))
+                    .extend(assigned(&inner.node).map(|local| (self.local(local), position)))
             });
         }
         let value = |(position, part): (usize, &Expr)| {
@@ -334,7 +386,7 @@ impl Lowering<'_> {
     }
 
     pub fn local(&self, local: Local) -> Register {
-        self.first + local
+        self.locals[local as usize]
     }
 
     pub fn constant(&mut self, value: &Value) -> Register {

@@ -56,6 +56,8 @@ pub(crate) enum Notes {
     Kept,
     /// For what has no trace, such as `sim` and `odds`.
     Dropped,
+    /// The same, with short rules copied into their callers. `odds` does better by remembering calls.
+    DroppedAndInlined,
 }
 
 impl Program {
@@ -68,9 +70,7 @@ impl Program {
     ) -> Program {
         let mut program = Program { functions: roots.into_iter().collect(), ..Program::default() };
         while let Some(&id) = program.functions.get_index(program.routines.len()) {
-            let function =
-                model.functions.get(id).unwrap_or_else(|| &more[id - model.functions.len()]);
-            let routine = lower::routine(&mut program, model, function, notes);
+            let routine = lower::routine(&mut program, model, more, id, notes);
             program.routines.push(routine);
         }
         program.constants.grow(program.registers.len());

@@ -10,6 +10,7 @@ pub(crate) trait Host {
     fn below(&mut self, bound: u32) -> u32;
 
     /// Whether a player is there to give results of this sort.
+    #[inline(always)]
     fn asks(&self, _wanted: Wanted) -> bool {
         false
     }

@@ -16,13 +16,21 @@ macro_rules! copy_into {
     ($place:expr, $value:expr) => {
         match $value {
             &Value::Int(int) => overwrite(&mut $place, || Value::Int(int)),
-            &Value::Word { choice, index } => {
-                overwrite(&mut $place, || Value::Word { choice, index })
+            other => {
+                // Keeps the test for a number ahead of the jump table for the rest.
+                std::hint::cold_path();
+                match other {
+                    &Value::Word { choice, index } => {
+                        overwrite(&mut $place, || Value::Word { choice, index })
+                    }
+                    &Value::Unit { kind, index } => {
+                        overwrite(&mut $place, || Value::Unit { kind, index })
+                    }
+                    &Value::Flag(flag) => overwrite(&mut $place, || Value::Flag(flag)),
+                    Value::Nothing => overwrite(&mut $place, || Value::Nothing),
+                    other => $place = clone_rarely(other),
+                }
             }
-            &Value::Unit { kind, index } => overwrite(&mut $place, || Value::Unit { kind, index }),
-            &Value::Flag(flag) => overwrite(&mut $place, || Value::Flag(flag)),
-            Value::Nothing => overwrite(&mut $place, || Value::Nothing),
-            other => $place = clone_rarely(other),
         }
     };
 }

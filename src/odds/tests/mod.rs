@@ -96,6 +96,14 @@ fn enumerate(
     None
 }
 
+fn by_outcome(odds: Odds) -> HashMap<Outcome, RBig> {
+    let reduced = |(outcome, chance): (Outcome, dashu_ratio::Relaxed)| {
+        assert_eq!(chance.to_string(), chance.clone().canonicalize().to_string());
+        (outcome, chance.canonicalize())
+    };
+    odds.outcomes.into_iter().map(reduced).collect()
+}
+
 fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
     Config {
@@ -118,7 +126,7 @@ proptest! {
         prop_assume!(expected.is_some());
         prop_assert_ne!(&expected, &Some(Err("internal")));
         match (odds(&model, &line, &game, EFFORT), expected.unwrap()) {
-            (Ok(odds), Ok(expected)) => prop_assert_eq!(odds.outcomes.into_iter().collect::<HashMap<_, _>>(), expected),
+            (Ok(odds), Ok(expected)) => prop_assert_eq!(by_outcome(odds), expected),
             (Err(fault), Err(_)) => prop_assert_ne!(fault.code, "internal"),
             (found, expected) => prop_assert!(false, "{found:?} is not {expected:?}"),
         }
@@ -129,7 +137,7 @@ proptest! {
         let (model, line, game) = prepare(programs::RULES, &text);
         let expected = enumerate(&model, &line, &game);
         prop_assume!(expected.is_some());
-        let found = odds(&model, &line, &game, EFFORT).map(|odds| odds.outcomes.into_iter().collect()).map_err(|fault| fault.code);
+        let found = odds(&model, &line, &game, EFFORT).map(by_outcome).map_err(|fault| fault.code);
         prop_assert_eq!(found, expected.unwrap());
     }
 }

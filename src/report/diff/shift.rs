@@ -39,14 +39,14 @@ impl Shift {
         let places: FxHashMap<_, _> = new.iter().enumerate().map(|(at, it)| (&it.0, at)).collect();
         let mut rows: Vec<_> = (1..)
             .zip(new)
-            .map(|(place, (it, chance))| (place, it, [RBig::ZERO, chance.clone()]))
+            .map(|(place, (it, chance))| (place, it, [RBig::ZERO, chance.clone().canonicalize()]))
             .collect();
         // An outcome that is gone stays behind the one that it followed.
         let mut place = 0;
         for (outcome, chance) in old {
             match places.get(outcome) {
-                Some(&at) => (place, rows[at].2[0]) = (at + 1, chance.clone()),
-                None => rows.push((place, outcome, [chance.clone(), RBig::ZERO])),
+                Some(&at) => (place, rows[at].2[0]) = (at + 1, chance.clone().canonicalize()),
+                None => rows.push((place, outcome, [chance.clone().canonicalize(), RBig::ZERO])),
             }
         }
         rows.sort_by_key(|&(place, outcome, _)| match outcome {

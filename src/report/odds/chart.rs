@@ -66,7 +66,7 @@ impl Findings {
         let (heading, cells): (_, Vec<String>) = match self {
             Findings::Exact(odds) => {
                 let fraction = |fold: &Fold| match *fold.members {
-                    [only] => short_fraction(&odds.outcomes[only].1),
+                    [only] => short_fraction(&odds.outcomes[only].1.clone().canonicalize()),
                     _ => None,
                 };
                 ("exact", folds.iter().map(|fold| fraction(fold).unwrap_or_default()).collect())

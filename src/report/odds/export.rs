@@ -5,7 +5,7 @@ use super::figures::interval;
 use crate::odds::Outcome;
 use crate::report::{json, plain};
 use crate::value::Datum;
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 use serde_json::{Value as Json, json};
 
 impl Findings {
@@ -40,7 +40,7 @@ impl Findings {
         if let Findings::Exact(odds) = self
             && !odds.unresolved.is_zero()
         {
-            rows.push((&unresolved, exact(&odds.unresolved)));
+            rows.push((&unresolved, exact(odds.unresolved.as_relaxed())));
         }
         let heading = ["value"].iter().chain(self.headings()).chain(&["stopped"]);
         let rows = rows.into_iter().map(|(outcome, figures)| {
@@ -86,7 +86,7 @@ impl Findings {
     }
 }
 
-fn exact(chance: &RBig) -> Vec<Json> {
+fn exact(chance: &Relaxed) -> Vec<Json> {
     vec![json!(chance.to_string()), json!(chance.to_f64().value())]
 }
 

@@ -1,11 +1,16 @@
 //! Chances and means as people read them.
 
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
 /// A chance as a float that is 0 or 1 only if the chance is exactly that.
 pub(crate) fn share(chance: &RBig) -> f64 {
+    share_of(chance.as_relaxed())
+}
+
+/// The same for a fraction that is known to be in lowest terms.
+pub(super) fn share_of(chance: &Relaxed) -> f64 {
     let near = chance.to_f64().value();
-    if chance.is_int() { near } else { uncertain(near) }
+    if chance.denominator().is_one() { near } else { uncertain(near) }
 }
 
 /// Keeps a share that is known to be neither 0 nor 1 from being rounded to one of them.

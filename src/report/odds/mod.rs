@@ -22,7 +22,7 @@ impl Findings {
     fn shares(&self) -> Vec<(&Outcome, f64)> {
         match self {
             Findings::Exact(odds) => {
-                odds.outcomes.iter().map(|(it, chance)| (it, figures::share(chance))).collect()
+                odds.outcomes.iter().map(|(it, chance)| (it, figures::share_of(chance))).collect()
             }
             Findings::Simulated { counts, .. } => {
                 let share = |count: u64| count as f64 / counts.trials as f64;
