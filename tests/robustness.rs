@@ -53,7 +53,8 @@ fn edited(text: &str, edits: &Edits) -> String {
             1 | 2 => *other.get(&values),
             _ => &text[other.get(&words).clone()],
         };
-        text.replace_range(place.get(&words).clone(), &new.to_owned());
+        let old = place.get(&words);
+        text = [&text[..old.start], new, &text[old.end..]].concat();
     }
     text
 }

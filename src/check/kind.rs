@@ -109,8 +109,8 @@ impl<'a> Checker<'a> {
         check: impl Fn(&mut Self) -> Expr,
     ) -> (Expr, Body) {
         let fresh = || {
-            let mut body = Body::default();
-            body.own_unit = Some(OwnUnit { kind, fields_seen });
+            let mut body =
+                Body { own_unit: Some(OwnUnit { kind, fields_seen }), ..Body::default() };
             body.declare("it", Type::Unit(kind), span);
             body
         };
