@@ -3,10 +3,13 @@
 mod common;
 
 use common::Sandbox;
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 const ARRIBA: &str = include_str!("../examples/arriba/battle.txt");
 const COWPENS: &str = include_str!("../examples/cowpens/battle.txt");
+const HELL_BROKE_LOOSE: &str = include_str!("../examples/hell-broke-loose/battle.txt");
+const NPOW: &str = include_str!("../examples/npow/battle.txt");
 
 #[test]
 fn low_on_ammo_joins_arribas_deck_on_turn_four() {
@@ -44,6 +47,57 @@ fn cowpens_ends_after_turn_seven_with_the_result_that_its_losses_give() {
         };
         assert_eq!([turn, phase, result], ["7", "Over", expected], "seed {seed}");
         results.insert(expected);
+    }
+    assert!(results.len() > 1, "every battle ended in {results:?}");
+}
+
+#[test]
+fn npow_is_won_by_the_higher_score() {
+    let questions = "turn\nsum(troops_of(French).strength)\nsum(troops_of(Allied).strength)\n\
+        guard.in_play\nhighlanders.in_play\nline_cut French\n";
+    let mut winners = BTreeSet::new();
+    for seed in 1..=12 {
+        let battle = play("npow", &format!("{NPOW}\n{questions}"), seed, &["--quiet"]);
+        let lines: Vec<&str> = battle.lines().collect();
+        let [.., result, turn, french, allied, ridge, village, cut] = lines[..] else {
+            panic!("{battle}")
+        };
+        let [french, allied] = [french, allied].map(|left| left.parse::<i32>().unwrap());
+        let [ridge, village, cut] = [ridge, village, cut].map(|flag| flag == "true");
+        let french_bonus = 20 + if ridge { 30 } else { -30 } - if cut { 25 } else { 0 };
+        let allied_bonus = 25 + if village { 25 } else { -25 };
+        // The corps start at 82 and 84. Both scores are multiplied by those, to keep them whole.
+        let french_score = (100 * french + 82 * french_bonus) * 84;
+        let allied_score = (100 * allied + 84 * allied_bonus) * 82;
+        let expected = match french_score.cmp(&allied_score) {
+            Ordering::Greater => "French victory",
+            Ordering::Less => "Allied victory",
+            Ordering::Equal => "A draw",
+        };
+        assert!(result.starts_with(expected), "seed {seed}: {result}, not {expected}");
+        assert_eq!(turn, "5", "seed {seed}");
+        assert!(french + allied < 82 + 84, "nobody was hurt on seed {seed}");
+        winners.insert(expected);
+    }
+    assert!(winners.len() > 1, "every battle ended in {winners:?}");
+}
+
+#[test]
+fn hell_broke_loose_goes_on_until_an_army_breaks_or_night_falls() {
+    let questions = "turn\ncount(steady(french))\ncount(steady(spanish))\n";
+    let script = format!("{HELL_BROKE_LOOSE}\n{questions}");
+    let mut results = BTreeSet::new();
+    for seed in 1..=12 {
+        let battle = play("hell-broke-loose", &script, seed, &["--quiet"]);
+        let lines: Vec<&str> = battle.lines().collect();
+        let [.., result, turn, french, spanish] = lines[..] else { panic!("{battle}") };
+        // Each army has six units.
+        match [french, spanish].map(|steady| steady.parse::<u8>().unwrap() <= 3) {
+            [true, false] => assert_eq!(result, "Spanish victory", "seed {seed}"),
+            [false, true] => assert_eq!(result, "French victory", "seed {seed}"),
+            _ => assert!(turn == "7" && result != "Undecided", "seed {seed}: {result}"),
+        }
+        results.insert(result.to_owned());
     }
     assert!(results.len() > 1, "every battle ended in {results:?}");
 }

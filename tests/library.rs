@@ -57,3 +57,10 @@ fn check_gives_warnings_and_errors_with_their_places() {
     assert_eq!(found(&[("a.rules", "table t on d6 { 1 | 1 }")]), [(true, "table-gap", Some(1))]);
     assert_eq!(found(&[]), [(true, "file-missing", None)]);
 }
+
+#[test]
+fn a_target_number_among_bare_arguments_is_never_read_as_a_sum() {
+    let mut game = game();
+    assert_eq!(game.roll("max 3+ 4 5").unwrap_err().diagnostics[0].message, "`3+` is not a value");
+    assert_eq!(game.roll("max 3 + 4 5").unwrap().value.unwrap().to_string(), "7");
+}

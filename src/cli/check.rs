@@ -30,7 +30,13 @@ pub(super) fn once(arguments: &arguments::Check, out: Output) -> (Outcome, Vec<S
         }
         out.object(&object);
     } else {
-        found.faults.values().for_each(|fault| out.diagnostics(fault));
+        // Errors come first if there are too many to draw. The last line counts them all.
+        const MOST_DRAWN: usize = 100;
+        let is_drawn = |fault: &Located| {
+            found.faults.len() <= MOST_DRAWN || errors == 0 || fault.severity == "error"
+        };
+        let drawn = found.faults.iter().filter(|(fault, _)| is_drawn(fault)).take(MOST_DRAWN);
+        drawn.for_each(|(_, fault)| out.diagnostics(fault));
         if arguments.assumed {
             out.print(&found.assumed.iter().map(Assumed::text).collect::<String>());
         }

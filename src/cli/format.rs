@@ -37,12 +37,13 @@ pub(super) fn run(arguments: &arguments::Fmt, out: Output) -> Outcome {
 /// Whether the file was untidy.
 fn tidy(disk: &Disk, path: &str, only_checks: bool) -> Result<bool, Faults> {
     let unusable = |verb: &str, error: io::Error, help: &str| {
-        Diagnostic::error("file", format!("`{path}` can't be {verb}: {error}")).help(help)
+        let code = if verb == "read" { "file-unreadable" } else { "file-unwritable" };
+        Diagnostic::error(code, format!("`{path}` can't be {verb}: {error}")).help(help)
     };
     let bytes = (disk.read(path, limits::FILE_BYTES.most + 1))
         .map_err(|error| unusable("read", error, "give a .rules file, or a folder of them"))?;
     if !path.to_lowercase().ends_with(".rules") {
-        let fault = Diagnostic::error("file", format!("`{path}` is not a rules file"));
+        let fault = Diagnostic::error("file-type", format!("`{path}` is not a rules file"));
         return Err(fault.help("only files that end in .rules can be tidied").into());
     }
     limits::FILE_BYTES.check(bytes.len())?;

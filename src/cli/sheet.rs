@@ -28,7 +28,7 @@ pub(super) fn run(arguments: arguments::Sheet, out: Output) -> Outcome {
         (sheet::reference(model, game, effort), "a reference sheet".to_owned())
     };
     std::fs::write(&arguments.output, page).map_err(|error| {
-        Diagnostic::error("unwritable", format!("`{name}` can't be written: {error}"))
+        Diagnostic::error("file-unwritable", format!("`{name}` can't be written: {error}"))
             .help("name a file in a folder that exists, and that you may write to")
     })?;
     out.print(&plain(&format!("wrote {what} to {name}: open it in a browser to read or print\n")));

@@ -26,7 +26,7 @@ pub(super) fn run(arguments: &arguments::Check, out: Output) -> Outcome {
         }
     })
     .map_err(|error| {
-        Diagnostic::error("file", format!("files can't be watched here: {error}"))
+        Diagnostic::error("file-unreadable", format!("files can't be watched here: {error}"))
             .help("run `check` without `--watch` after each change")
     })?;
     let mut paths = arguments.rules.clone();

@@ -129,15 +129,18 @@ impl Machine<'_> {
         host: &mut H,
         tracer: &mut T,
     ) -> Result<Pool, Fault> {
+        let roller = tracer.take_roller();
         if count == 0 {
-            tracer.take_roller();
             return Pool::new([]).plus(&dice.bonus);
         }
         let request = |machine: &Self| {
             let rule = &machine.program.routine_at(position).name;
             let notation = Dice { count, bonus: Value::Int(0), ..dice.clone() };
+            let whose = roller
+                .as_ref()
+                .map_or(String::new(), |unit| format!(" ({})", machine.names().show(unit)));
             let prompt = format!(
-                "{rule}{}{}{notation}?",
+                "{rule}{}{}{notation}?{whose}",
                 if rule.is_empty() { "" } else { ": " },
                 if is_reroll { "reroll " } else { "" }
             );
@@ -169,14 +172,14 @@ impl Machine<'_> {
             if let Rolled::Faces(throw) = &rolled { &throw.0 } else { &[] };
         self.spend(faces.len() * (1 + dice.suffixes.len()))?;
         let pool = rolled.pool(dice, count).plus(&dice.bonus)?;
-        let roller = tracer.take_roller();
+
         tracer.event(|| {
             Event::roll(
                 &Dice { count, ..dice.clone() },
                 faces,
                 &pool,
                 (is_reroll, by),
-                roller,
+                roller.clone(),
                 &self.names(),
             )
         });

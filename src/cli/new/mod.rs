@@ -28,7 +28,12 @@ pub(super) fn run(arguments: &arguments::New, out: Output) -> Outcome {
             }
             _ => (format!("can't be written: {error}"), "choose another folder"),
         };
-        Diagnostic::error("file", format!("`{name}` {why}")).help(help)
+        let code = if error.kind() == std::io::ErrorKind::AlreadyExists {
+            "file-exists"
+        } else {
+            "file-unwritable"
+        };
+        Diagnostic::error(code, format!("`{name}` {why}")).help(help)
     };
     let folder =
         Path::new(".").join(&path).with_file_name(".").canonicalize().map_err(unwritable)?;

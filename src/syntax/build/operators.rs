@@ -240,6 +240,14 @@ impl Builder<'_> {
                 self.written(sign)
             );
             self.error(left.start..sign.end, format!("`{both}` is not a value"), help);
+        } else if left.rule == Rule::tight_operand
+            && sign.rule == Rule::add
+            && sign.end < right.start
+            && is_number(left.children.last())
+        {
+            // Among arguments, `3+ 4` is a target number and then another argument.
+            let help = format!("write `{a}` for an argument, or `{a} + {b}` for a sum");
+            self.error(left.start..sign.end, format!("`{a}+` is not a value"), help);
         } else if self.setting != Setting::TypedLine
             && sign.rule == Rule::subtract
             && sign.end == right.start
