@@ -17,6 +17,7 @@ mod effects;
 mod expectation;
 mod expression;
 mod kind;
+mod layers;
 mod line;
 mod lists;
 mod model;

@@ -288,6 +288,7 @@ impl Checker<'_> {
             && texts.complete
             && !texts.known.contains(text.as_str())
         {
+            self.budget.spend(texts.known.len(), compared.span);
             let known = texts.known.iter().map(String::as_str);
             let help = self
                 .suggest(text, known.clone())
