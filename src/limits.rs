@@ -35,6 +35,11 @@ pub(crate) const CHECKING: Limit = limit(
     "steps to check one game",
     "use fewer fields, parameters, factors or words in one place, or smaller dice for tables",
 );
+pub(crate) const CHAIN: Limit = limit(
+    10_000,
+    "expressions in a chain, each waiting on the next",
+    "declare each setting or rule above those that use it",
+);
 pub(crate) const CALL_DEPTH: Limit = limit(
     200,
     "calls inside one another",

@@ -4,6 +4,9 @@ use std::fmt::Display;
 
 /// Whether two names differ at most in letter case.
 pub(crate) fn same_but_case(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
     let (a, b) = (a.chars(), b.chars());
     a.flat_map(char::to_lowercase).eq(b.flat_map(char::to_lowercase))
 }

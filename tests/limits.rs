@@ -157,6 +157,14 @@ fn steps_to_check_a_game() {
 }
 
 #[test]
+fn expressions_in_a_chain() {
+    assert_limit(10_000, "10,000 expressions in a chain", |n| {
+        let links = lines(n - 1, |nth| format!("setting s{}=s{}", nth + 1, nth + 2));
+        game([format!("{links}setting s{n} = {n}")], "s1")
+    });
+}
+
+#[test]
 fn calls_inside_one_another() {
     let rules = "rule depth(n) gives number { if n == 1 { 1 } else { 1 + depth(n - 1) } }";
     assert_limit(200, "200 calls", |n| game([rules.to_owned()], &format!("depth({n})")));

@@ -1,8 +1,8 @@
 //! Bounds the work that grows with the product of two sizes, such as units and their fields.
 
-use super::Checker;
+use super::{Checker, Expr};
 use crate::diagnostic::Diagnostic;
-use crate::limits::CHECKING;
+use crate::limits::{CHAIN, CHECKING, Limit};
 use crate::source::Span;
 use std::cell::Cell;
 
@@ -12,7 +12,8 @@ pub(super) const MAKING: usize = 20;
 #[derive(Default)]
 pub(super) struct Budget {
     steps: Cell<usize>,
-    ran_out_at: Cell<Option<Span>>,
+    depth: usize,
+    passed: Cell<Option<(Limit, Span)>>,
 }
 
 impl Budget {
@@ -20,21 +21,35 @@ impl Budget {
     pub fn spend(&self, steps: usize, span: Span) -> bool {
         self.steps.set(self.steps.get().saturating_add(steps));
         if self.steps.get() > CHECKING.most && self.has_room() {
-            self.ran_out_at.set(Some(span));
+            self.passed.set(Some((CHECKING, span)));
         }
         self.has_room()
     }
 
     pub fn has_room(&self) -> bool {
-        self.ran_out_at.get().is_none()
+        self.passed.get().is_none()
     }
 
     pub fn fault(&self) -> Option<Diagnostic> {
-        Some(CHECKING.passed().at(self.ran_out_at.get()?))
+        self.passed.get().map(|(limit, span)| limit.passed().at(span))
     }
 }
 
 impl Checker<'_> {
+    /// One level down. A declaration is checked when it is first used, so a chain of them takes much stack.
+    pub(super) fn deeper(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        if self.budget.depth == CHAIN.most && self.budget.has_room() {
+            self.budget.passed.set(Some((CHAIN, span)));
+        }
+        if !self.budget.has_room() {
+            return Expr::broken(span);
+        }
+        self.budget.depth += 1;
+        let checked = crate::deep(|| check(self));
+        self.budget.depth -= 1;
+        checked
+    }
+
     /// Searching the names is slow, and no one reads the help of a hundredth fault.
     pub(super) fn suggest<'n>(
         &self,

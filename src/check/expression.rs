@@ -17,10 +17,7 @@ impl Checker<'_> {
         usage: Usage,
         hint: Option<&Type>,
     ) -> Expr {
-        if !self.budget.has_room() {
-            return Expr::broken(written.span);
-        }
-        let checked = crate::deep(|| self.check_form(written, usage, hint));
+        let checked = self.deeper(written.span, |checker| checker.check_form(written, usage, hint));
         if let Err(fault) = limits::TYPE_PARTS.check(checked.ty.size()) {
             self.report(fault.at(written.span));
             return Expr::broken(written.span);
