@@ -275,6 +275,19 @@ impl Checker<'_> {
         Expr::apply(Op::Shuffle, vec![cards, old.clone()], Type::None, named.span)
     }
 
+    /// Where a prefix will do, it need only tell the decks apart.
+    fn deck_named(&mut self, name: &str, span: Span) -> Option<Meaning> {
+        let mut decks = self.completions(name, None, true);
+        decks.retain(|(_, meaning)| matches!(meaning, Meaning::Definition(id) if matches!(self.model.definitions[*id].detail, Detail::Deck(_))));
+        match (self.find(name, span, None, true), &decks[..]) {
+            (Ok(None), [(whole, deck)]) => {
+                self.body.expansions.push((span, whole.clone()));
+                Some(deck.clone())
+            }
+            _ => self.resolve(name, span, None, true),
+        }
+    }
+
     /// The pile that the first argument names, and the arguments after it.
     fn pile_named<'w>(
         &mut self,
@@ -289,8 +302,7 @@ impl Checker<'_> {
             ExprKind::Broken => return None,
             _ => ("", written[0].span, Vec::new()),
         };
-        let meaning =
-            if name.is_empty() { None } else { Some(self.resolve(name, place, None, true)?) };
+        let meaning = if name.is_empty() { None } else { Some(self.deck_named(name, place)?) };
         let found = if let Some(Meaning::Definition(id)) = meaning {
             Some((id, self.model.definitions[id].detail.clone()))
         } else {

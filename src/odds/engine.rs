@@ -273,12 +273,14 @@ impl<'a> Engine<'a> {
     }
 }
 
-/// A rule that calls itself twice squares its denominator at each level. Once that is huge and the
-/// answer has a remainder anyway, weights are rounded down, and what they lose joins the remainder.
+/// A rule that calls itself twice squares its denominator and doubles its outcomes at each level.
+/// Once either is huge and the answer has a remainder anyway, weights are rounded down, and what
+/// they lose joins the remainder.
 fn round_down(mass: &mut [UBig], total: &mut UBig, factors: &mut Factors) {
     const HUGE: usize = 4_096;
-    const KEPT: usize = 96;
-    if total.bit_len() > HUGE {
+    const KEPT: usize = 80;
+    const MANY_STATES: usize = 2_000;
+    if total.bit_len() > if mass.len() > MANY_STATES { 2 * KEPT } else { HUGE } {
         mass.iter_mut().for_each(|weight| *weight = (&*weight << KEPT) / &*total);
         (*total, *factors) = (UBig::ONE << KEPT, Factors::default());
     }

@@ -160,8 +160,9 @@ impl Bases {
                 // As many copies at once as fit in a word.
                 let tried = left.min(u64::MAX.ilog(prime));
                 let rest = &weight % prime.pow(tried);
-                let shared =
-                    (0..tried).take_while(|power| rest % prime.pow(power + 1) == 0).count() as u32;
+                let shared = (0..tried)
+                    .take_while(|power| rest.is_multiple_of(prime.pow(power + 1)))
+                    .count() as u32;
                 if shared > 0 {
                     weight /= prime.pow(shared);
                     total /= prime.pow(shared);

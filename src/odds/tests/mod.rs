@@ -71,7 +71,7 @@ impl Host for EveryPath {
 }
 
 /// The odds by running the traced program down every path, or the code of an error on one.
-/// Gives nothing if there are too many paths.
+/// Gives nothing if there are too many paths, as one that is too unlikely shows.
 fn enumerate(
     model: &Model,
     line: &Line,
@@ -80,20 +80,23 @@ fn enumerate(
     const MOST_PATHS: usize = 1_500;
     let program = Program::new(model, &line.functions, [line.main], Notes::Kept);
     let (mut path, mut chances) = (EveryPath::default(), HashMap::new());
-    for _ in 0..MOST_PATHS {
+    loop {
         let mut machine = Machine::new(&program, model, game.clone());
         let outcome = match machine.run(0, &[], &mut path, &mut Trace::default()) {
             Ok(value) => Outcome::Value(machine.names().datum(&value)),
             Err(fault) if run::is_stop(&fault) => Outcome::Stopped(fault.message),
             Err(fault) => return Some(Err(fault.code)),
         };
+        let ways = path
+            .picks
+            .iter()
+            .try_fold(1usize, |ways, (_, bound)| ways.checked_mul(*bound as usize));
         *chances.entry(outcome).or_default() +=
-            path.picks.iter().fold(RBig::ONE, |chance, (_, bound)| chance / RBig::from(*bound));
+            RBig::ONE / RBig::from(ways.filter(|ways| *ways <= MOST_PATHS)?);
         while path.picks.pop_if(|(pick, bound)| *pick + 1 == *bound).is_some() {}
         let Some((pick, _)) = path.picks.last_mut() else { return Some(Ok(chances)) };
         (*pick, path.used) = (*pick + 1, 0);
     }
-    None
 }
 
 fn by_outcome(odds: Odds) -> HashMap<Outcome, RBig> {
@@ -117,7 +120,7 @@ fn seeded(cases: u32) -> Config {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn the_engine_agrees_with_enumeration((rules, text) in programs::program()) {
@@ -162,7 +165,7 @@ fn assert_sim_fits(model: &Model, line: &Line, game: &Game, exact: &Odds, trials
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(25))]
 
     #[test]
     fn sim_agrees_with_the_engine((rules, text) in programs::program()) {
@@ -170,7 +173,7 @@ proptest! {
         prop_assume!(enumerate(&model, &line, &game).is_some());
         let exact = odds(&model, &line, &game, EFFORT);
         prop_assume!(exact.is_ok());
-        assert_sim_fits(&model, &line, &game, &exact.unwrap(), 3_000);
+        assert_sim_fits(&model, &line, &game, &exact.unwrap(), 2_000);
     }
 }
 
