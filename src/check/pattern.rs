@@ -109,7 +109,10 @@ impl Checker<'_> {
     ) -> Expr {
         let subject = self.settled_value(written, None);
         let is_numeric = subject.ty == Type::Number;
-        let subject = self.body.bind(subject, steps);
+        let is_local = |part: &Expr| matches!(part.node, Node::Local(_));
+        let is_at_hand = is_local(&subject)
+            || (matches!(subject.node, Node::Apply(Op::Total)) && is_local(&subject.parts[0]));
+        let subject = if is_at_hand { subject } else { self.body.bind(subject, steps) };
         let mut shown: Vec<&str> = Vec::new();
         for bound in patterns.filter(|_| is_numeric).take(16) {
             let PatternKind::Compare(_, bound) = &bound.kind else { continue };

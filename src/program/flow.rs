@@ -2,7 +2,7 @@
 
 use super::Instruction;
 use super::lower::{Goal, Lowering, Sink, apply};
-use crate::check::{Expr, Node, Note, Type, With};
+use crate::check::{Claim, Expr, Node, Note, Type, With};
 use crate::source::Span;
 use crate::syntax::Comparison;
 use crate::value::{Op, Value};
@@ -65,6 +65,14 @@ impl Lowering<'_> {
                     ),
                 };
                 let comparison = if outcome { comparison } else { comparison.opposite() };
+                if sides.iter().all(|side| self.program.constants.contains(*side as usize)) {
+                    let [left, right] =
+                        [0, 1].map(|side| &self.program.registers[sides[side] as usize]);
+                    if comparison.holds(left.cmp(right)) {
+                        self.jump(jumps, span);
+                    }
+                    return;
+                }
                 jumps.push(self.here());
                 self.emit(
                     Instruction::Branch { comparison, left: sides[0], right: sides[1], target: 0 },
@@ -134,6 +142,9 @@ impl Lowering<'_> {
     /// A claim is kept in its factor's slot, and the slot is put back afterwards.
     pub fn with(&mut self, with: &With, parts: &[Expr], goal: Goal, span: Span) {
         let Some((body, given)) = parts.split_last() else { return };
+        if self.with_fixed_claims(with, given, body, goal) {
+            return;
+        }
         let (given, nothing) = (self.values(given), self.constant(&Value::Nothing));
         let hidden = with.hidden.iter().map(|slot| (*slot, nothing, None));
         let claims = with.claims.iter().zip(given.chunks_exact(2));
@@ -171,6 +182,36 @@ impl Lowering<'_> {
             ));
         }
         self.enclose(body, endings, goal);
+    }
+
+    /// Builds constant claims into a body whose calls are all inlined. This is tried once in a routine.
+    fn with_fixed_claims(&mut self, with: &With, given: &[Expr], body: &Expr, goal: Goal) -> bool {
+        let fixed = |(claim, given): (&Claim, &[Expr])| {
+            Some((claim.slot, given[0].as_constant().filter(|_| !claim.has_target)?.clone()))
+        };
+        let claims: Option<Vec<_>> =
+            with.claims.iter().zip(given.chunks_exact(2)).map(fixed).collect();
+        // Another `with` inside this one spoils the try.
+        let is_first = self.fixed_claims.take().is_some_and(|claims| claims.is_empty());
+        if !is_first
+            || with.shuts_out
+            || claims.is_none()
+            || body.contains(&|node| matches!(node, Node::Claimed(_)))
+        {
+            return false;
+        }
+        let start = self.here();
+        self.fixed_claims = claims;
+        self.lower(body, goal);
+        let has_call = self.program.code[start..]
+            .iter()
+            .any(|instruction| matches!(instruction, Instruction::Call { .. }));
+        let is_done = self.fixed_claims.take().is_some() && !has_call;
+        if !is_done {
+            self.program.code.truncate(start);
+            self.program.spans.truncate(start);
+        }
+        is_done
     }
 
     /// Lowers `body`, then the `endings`, last first. A `return` inside it does them too.

@@ -1,7 +1,7 @@
 //! Lowers one function's expressions.
 
 use super::{Instruction, Notes, Program, Register, Reroll, Routine};
-use crate::check::{Expr, Function, FunctionId, Local, Model, Node, Note, Type};
+use crate::check::{Expr, Function, FunctionId, Local, Model, Node, Note, Slot, Type};
 use crate::source::Span;
 use crate::syntax::Arithmetic;
 use crate::value::{Op, Value};
@@ -32,6 +32,7 @@ pub(super) fn routine(
         spares: Vec::new(),
         spares_in_use: 0,
         unwinding: Vec::new(),
+        fixed_claims: (notes == Notes::DroppedAndInlined).then(Vec::new),
     };
     lowering.lower(&function.body, Sink::Return.into());
     let variables = (first..first + function.locals as Register).chain(lowering.spares).collect();
@@ -60,6 +61,8 @@ pub(super) struct Lowering<'a> {
     spares_in_use: usize,
     /// What a `return` must do first, to end the claims and `rolling`s that it is inside.
     pub unwinding: Vec<(Instruction, Span)>,
+    /// The counts of the claims that are being built into the code, while that may be tried.
+    pub fixed_claims: Option<Vec<(Slot, Value)>>,
 }
 
 /// Where a value goes.
@@ -102,6 +105,13 @@ impl Lowering<'_> {
                 let is_total = goal.is_total && !self.is_totalled(expr);
                 let register = self.value(expr);
                 self.deliver(register, Goal { is_total, ..goal }, span);
+            }
+            // A claimed count is set once, so its local can simply be the constant.
+            Node::SetLocal(local)
+                if matches!(parts[0].node, Node::Claimed(_))
+                    && let Some(count) = self.fixed(&parts[0]) =>
+            {
+                self.locals[*local as usize] = self.constant(&count);
             }
             Node::SetLocal(local) => self.lower(
                 &parts[0],
@@ -200,6 +210,15 @@ impl Lowering<'_> {
             Node::Call(id) if self.is_inlined(*id) => self.inline(*id, parts, goal),
             _ => self.operation(expr, goal),
         }
+    }
+
+    fn fixed(&self, claimed: &Expr) -> Option<Value> {
+        let Node::Claimed(row) = claimed.node else { return None };
+        self.fixed_claims
+            .iter()
+            .flatten()
+            .find(|(slot, _)| Some(*slot) == self.model.factors[row].slot)
+            .map(|(_, count)| count.clone())
     }
 
     fn is_inlined(&self, id: FunctionId) -> bool {
