@@ -12,28 +12,24 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 RUNS = 5
-DECLARED = r"^(?:rule|table|chart|deck|modifiers|multipliers|kind|choice|ladder|die|state|setting) (\w+)"
+DECLARED = (
+    r"^(?:rule|table|chart|deck|modifiers|multipliers|kind|choice|ladder|die|state|setting) (\w+)"
+)
 
 
 def largest_game() -> str:
     """Cowpens as one file, without its tests."""
     paths = sorted((ROOT / "rules/cowpens").glob("*.rules"))
-    text = "".join(
-        p.read_text("utf-8") for p in paths if not p.name.startswith("test-")
-    )
+    text = "".join(p.read_text("utf-8") for p in paths if not p.name.startswith("test-"))
     return re.sub(r"^(use|title) .*\n", "", text, flags=re.MULTILINE)
 
 
 def copies(game: str, count: int) -> str:
     """The game several times over, each copy with its own names, words and units."""
     names = set(re.findall(DECLARED, game, re.MULTILINE))
-    for words in re.findall(
-        r"^(?:choice|ladder) \w+ \{(.*?)\}", game, re.MULTILINE | re.DOTALL
-    ):
+    for words in re.findall(r"^(?:choice|ladder) \w+ \{(.*?)\}", game, re.MULTILINE | re.DOTALL):
         names.update(re.findall(r"\b[A-Z]\w+", words))
-    for rows in re.findall(
-        r"^roster \w+ \{\n.*?\n(.*?)^\}", game, re.MULTILINE | re.DOTALL
-    ):
+    for rows in re.findall(r"^roster \w+ \{\n.*?\n(.*?)^\}", game, re.MULTILINE | re.DOTALL):
         names.update(re.findall(r"^ +(\w+) +\|", rows, re.MULTILINE))
     pattern = re.compile(rf"\b({'|'.join(names)})\b")
     return "".join(pattern.sub(rf"\1_{copy}", game) for copy in range(count))

@@ -27,15 +27,16 @@ def ending(first: int, second: int) -> str:
 
 
 def icepool_volley(shots: int) -> Any:
-    hits = shots @ (icepool.d6 >= 3)
-    return (hits @ (icepool.d6 >= 4)) @ (icepool.d6 <= 4)
+    hit, wound, unsaved = (icepool.Die({0: 6 - ways, 1: ways}).simplify() for ways in (4, 3, 4))
+    return ((shots @ hit) @ wound) @ unsaved
 
 
 def icepool_risk(attackers: int, defenders: int) -> Any:
     @cache
     def wins(attack: int, defence: int) -> Any:
-        pool = icepool.d6.pool
-        return pool(attack).sort_pair(">", pool(defence)).size()
+        pairs = min(attack, defence)
+        ours, theirs = (icepool.d6.pool(dice).highest(pairs) for dice in (attack, defence))
+        return ours.sort_pair(">", theirs).size()
 
     def fight(a: int, d: int) -> Any:
         if a <= 0 or d <= 0:

@@ -29,11 +29,8 @@ impl Chromium {
         if found.is_none() {
             assert!(std::env::var_os("CI").is_none(), "CI needs Chromium");
             // `eprintln!` would be captured, and a test that passes shows nothing captured.
-            writeln!(
-                std::io::stderr(),
-                "SKIPPED {test}: put chromium on PATH, or name it in CHROMIUM"
-            )
-            .unwrap();
+            let notice = format!("SKIPPED {test}: put chromium on PATH, or name it in CHROMIUM\n");
+            std::io::stderr().write_all(notice.as_bytes()).unwrap();
         }
         found.map(Chromium)
     }
