@@ -20,6 +20,8 @@ impl Checker<'_> {
         let checked = self.starting_value(id, written);
         let is_constant = self.constant(&checked.0).is_some();
         self.complete(id, checked, Some("a starting value"));
+        // `fill` reads the state while it is still being checked.
+        self.model.to_mut().definitions[id].result_is_given = true;
         let definition = &self.model.definitions[id];
         let can_be_listed = definition
             .parameters
