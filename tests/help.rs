@@ -228,3 +228,18 @@ fn a_pasted_markdown_table_is_one_error_with_its_rows() {
     let lines: Vec<&str> = help.lines().collect();
     assert_checks(&lines[1..lines.len() - 1].join("\n"));
 }
+
+#[test]
+fn a_block_around_rows_is_shown_where_its_head_goes() {
+    for (declared, head, rows) in [
+        ("deck d", "for i in 1 to 5", &["1 | i"][..]),
+        ("deck d", "for i in 1 to 5", &["1 | i", "2 | i + 5"]),
+        ("deck d", "if a.ready", &["1 | 2"]),
+        ("modifiers m", "if a.ready", &["cover | -1", "uphill | -2"]),
+    ] {
+        let help = help(&format!("{declared} {{\n{head} {{\n{}\n}}\n}}", rows.join("\n")));
+        assert!(help.ends_with(&format!("end each row with `{head}`")), "{help}");
+        let rows: String = rows.iter().map(|row| format!("{row} {head}\n")).collect();
+        assert_checks(&format!("{declared} {{\n{rows}}}"));
+    }
+}

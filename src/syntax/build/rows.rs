@@ -77,6 +77,24 @@ impl Builder<'_> {
         self.error(place, format!("`{word}` can't start a row"), help);
     }
 
+    /// Refuses an `if` or a `for` with rows in its braces, if this is one.
+    fn is_block_of_rows(&mut self, row: &Node, form: &RowForm) -> bool {
+        let (place, mask) = (self.place_of(row.start), &self.source.mask[row.range()]);
+        let ending = match &self.source.text[place.clone()] {
+            "if" => Rule::only_if,
+            "for" => Rule::for_each,
+            _ => return false,
+        };
+        let (Some(open), Some(bar)) = (mask.find('{'), mask.find('|')) else { return false };
+        if bar < open || inner_cells(row).len() > 1 || !form.suffixes.contains(&ending) {
+            return false;
+        }
+        let (word, head) = (self.shown(place.clone()), self.shown(row.start..row.start + open));
+        let help = format!("leave out the braces, and end each row with `{}`", head.trim());
+        self.error(place, format!("`{word}` can't stand around rows"), help);
+        true
+    }
+
     pub(super) fn lacks_value(&mut self, row: &Node) {
         let help =
             "put a `|` and a value after the key, as in `1-3 | \"Quiet\"`, or `| todo` for now";
@@ -108,6 +126,9 @@ impl Builder<'_> {
     }
 
     fn deck_row(&mut self, row: &Node) -> Option<DeckRow> {
+        if self.is_block_of_rows(row, &DECK_ROW) {
+            return None;
+        }
         let cells = inner_cells(row);
         let (first, rest) = cells.split_first()?;
         self.check_first_cell(first, rest, &DECK_ROW);
@@ -182,6 +203,9 @@ impl Builder<'_> {
     }
 
     fn modifier_row(&mut self, row: &Node, group: Option<usize>) -> Option<ModifierRow> {
+        if self.is_block_of_rows(row, &MODIFIER_ROW) {
+            return None;
+        }
         let cells = inner_cells(row);
         let (first, rest) = cells.split_first()?;
         let first_word = self.token_at(first.start).filter(|word| word.end < first.end);
