@@ -42,16 +42,7 @@ impl CommandRunner {
         let session = Session::open(Rules::check(loaded, request, &[])?, seed)?;
         let facts = facts_here(&session, &*files);
         let (save, journal) = (Save::new(&facts), Journal::new(facts));
-        Ok(CommandRunner {
-            session,
-            player: Default::default(),
-            journal,
-            save,
-            files,
-            store,
-            last: None,
-        }
-        .kept())
+        Ok(CommandRunner::new(session, journal, save, files, store).kept())
     }
 
     /// Goes on under the rules in the save, or under those in `named`, which can be undone.
@@ -79,19 +70,22 @@ impl CommandRunner {
         } else {
             Session::restore(rules.into(), journal.facts())?
         };
-        let mut runner = CommandRunner {
-            session,
-            player: Default::default(),
-            journal,
-            save,
-            files,
-            store,
-            last: None,
-        };
+        let mut runner = CommandRunner::new(session, journal, save, files, store);
         if has_moved {
             runner.record_reload();
         }
         Ok(runner.kept())
+    }
+
+    fn new(
+        session: Session,
+        journal: Journal,
+        save: Save,
+        files: Box<dyn Files>,
+        store: Box<dyn Store>,
+    ) -> CommandRunner {
+        let player = Default::default();
+        CommandRunner { session, player, journal, save, files, store, last: None }
     }
 
     fn kept(mut self) -> CommandRunner {

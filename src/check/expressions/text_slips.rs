@@ -171,9 +171,11 @@ impl Checker<'_> {
         let (name, called) = (self.sources.text(word.span), self.sources.text(subject.span));
         let message = format!("`{}` gives text, so it is never the word `{name}`", giver.name);
         let known = texts.iter().flat_map(|texts| &texts.known);
+        let mut span = word.span;
         let help = if let Some(text) = known.clone().find(|text| same_but_case(text, name)) {
             format!("write `{}`", quoted(text))
         } else if let Some(place) = self.place_of_word(arguments, &word.ty) {
+            span = test.unwrap_or(span);
             let whole = test.map(|test| self.sources.text(test)).filter(|it| it.contains(called));
             let test =
                 whole.map_or(format!("{place} is {name}"), |it| it.replacen(called, &place, 1));
@@ -186,7 +188,6 @@ impl Checker<'_> {
                 giver.name
             )
         };
-        let span = test.filter(|_| help.starts_with("ask")).unwrap_or(word.span);
         self.fail(Code::WrongType, span, message, help);
         true
     }

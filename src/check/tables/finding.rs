@@ -162,7 +162,8 @@ impl<'a> Checker<'a> {
         let mut pattern = pattern.clone();
         if let PatternKind::Compare(_, last) | PatternKind::Range(_, last) = &mut pattern.kind
             && domain.is_percentile
-            && self.sources.text(last.span) == "00"
+            && matches!(&last.kind, ExprKind::Number(number) if number.is_zero())
+            && self.ends_in_double_zero(last.span)
         {
             last.kind = ExprKind::Number(100.into());
         }

@@ -202,12 +202,8 @@ impl Checker<'_> {
     fn read_double_zero(&self, pattern: &Pattern, bounds: &mut [Expr]) {
         let is_range = matches!(pattern.kind, PatternKind::Range(..));
         let is_literal = matches!(&pattern.kind, PatternKind::Compare(_, bound) | PatternKind::Range(_, bound) if matches!(bound.kind, ExprKind::Number(_)));
-        // A spreadsheet's bounds all have the place of their cell, so only its end can be told.
-        let shown = |bound: &Expr| {
-            self.sources.text(bound.span).trim_end_matches(|c: char| !c.is_ascii_digit())
-        };
         let is_double_zero = |bound: &Expr| {
-            bound.as_constant() == Some(&Value::Int(0)) && shown(bound).ends_with("00")
+            bound.as_constant() == Some(&Value::Int(0)) && self.ends_in_double_zero(bound.span)
         };
         if let Some(last) = bounds.last_mut().filter(|last| is_literal && is_double_zero(last)) {
             *last = Expr::int(100, last.span);
@@ -218,6 +214,11 @@ impl Checker<'_> {
         {
             *first = Expr::int(100, first.span);
         }
+    }
+
+    /// A spreadsheet's bounds all have the place of their cell, so only its end can be told.
+    pub(super) fn ends_in_double_zero(&self, bound: Span) -> bool {
+        self.sources.text(bound).trim_end_matches(|c: char| !c.is_ascii_digit()).ends_with("00")
     }
 
     /// Every value of a choice or a flag.
