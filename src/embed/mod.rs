@@ -10,8 +10,6 @@ use crate::odds::Effort;
 use crate::report::text::trace;
 use crate::session::{Rules, Session};
 
-const EFFORT: Effort = Effort { times: 1, is_interrupted: &|| false };
-
 /// Every error and warning in some rules, which are named as for [`Game::load`]. Tests are left out.
 pub fn check(rules: &[&str], files: &[(&str, &str)]) -> Vec<Diagnostic> {
     let faults = match load(rules, files) {
@@ -50,7 +48,8 @@ impl Game {
     /// # Errors
     /// If the line is wrong or the rules refuse it. Nothing has then changed but the dice.
     pub fn roll(&mut self, line: &str) -> Result<Roll, Error> {
-        let played = self.0.run(line, &InMemory(&[]), EFFORT).map_err(|stopped| stopped.faults)?;
+        let played =
+            self.0.run(line, &InMemory(&[]), Effort::USUAL).map_err(|stopped| stopped.faults)?;
         let lines = trace::lines(&played.events, usize::MAX);
         let trace = lines.iter().map(|line| line.bare().trim().to_owned()).collect();
         Ok(Roll { value: played.value.map(Value::new), trace })

@@ -1,11 +1,10 @@
 //! What the public API gives back. No type of a dependency shows here, so any may be swapped.
 
 use crate::diagnostic::Faults;
-use crate::odds;
+use crate::odds::{self, Reduced};
 use crate::report::text;
 use crate::value::Datum;
 use crate::view::Located;
-use dashu_ratio::Relaxed;
 use std::fmt;
 
 /// What a line came to.
@@ -24,7 +23,7 @@ pub struct Value(Datum);
 
 /// An exact number. It displays in lowest terms, as `7/2`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fraction(Relaxed);
+pub struct Fraction(Reduced);
 
 /// The exact odds of a line.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -81,7 +80,7 @@ impl Value {
     /// The number, if it is one. A pool of numbers is its total.
     pub fn as_number(&self) -> Option<Fraction> {
         if let Datum::Number(number) = &self.0 {
-            Some(Fraction(number.clone().relax()))
+            Some(Fraction(number.clone().into()))
         } else {
             None
         }
@@ -100,7 +99,7 @@ impl Value {
 impl Fraction {
     /// The nearest float.
     pub fn to_f64(&self) -> f64 {
-        self.0.to_f64().value()
+        self.0.to_f64()
     }
 }
 
@@ -117,8 +116,8 @@ impl Odds {
             .collect();
         Odds {
             outcomes,
-            mean: odds.mean.map(|mean| Fraction(mean.relax())),
-            unresolved: Fraction(odds.unresolved.relax()),
+            mean: odds.mean.map(|mean| Fraction(mean.into())),
+            unresolved: Fraction(odds.unresolved.into()),
         }
     }
 }

@@ -11,7 +11,6 @@ use crate::value::Datum;
 
 const SKIRMISH: &str = include_str!("../../tests/cases/moves/skirmish.rules");
 const FILES: InMemory = InMemory(&[("skirmish.rules", SKIRMISH)]);
-const EFFORT: Effort = Effort { times: 1, is_interrupted: &|| false };
 
 /// A random row on offer, with a random option for each argument. Figures are made up.
 /// Also gives whether every argument could be listed.
@@ -57,9 +56,9 @@ fn a_move_on_offer_is_not_refused_before_its_first_roll_and_can_changes_nothing(
         for _ in 0..120 {
             let Some((line, is_listed)) = random_line(&session, &mut whim) else { break };
             let before = session.facts();
-            let can = session.run(&format!("can {line}"), &FILES, EFFORT);
+            let can = session.run(&format!("can {line}"), &FILES, Effort::USUAL);
             assert!(session.facts() == before, "{game}: `can {line}` changed the game");
-            let played = session.run(&line, &FILES, EFFORT);
+            let played = session.run(&line, &FILES, Effort::USUAL);
             if !is_listed {
                 continue;
             }

@@ -248,7 +248,7 @@ impl Engine<'_> {
                 .set(to, Value::list(vec![after.clone(), Value::Card(cards[*card].clone())]));
             let reached = self.walk_through_calls(search, position + 1)?;
             let (tag, result, places) = reached.parts(scope);
-            let why = if let Reached::Stop(why) = &reached { Some(why) } else { None };
+            let why = if let Reached::Stop(why) = &reached { Some(&**why) } else { None };
             let values = why.into_iter().chain(result.map(|result| self.machine.get(result)));
             let values = values.chain(Self::values(&self.machine, places));
             // Only the latest few are looked through. To tell like cards apart is never wrong.

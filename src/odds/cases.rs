@@ -94,7 +94,7 @@ impl<'a> Engine<'a> {
         };
         let mut spread = resolve(self)?;
         if !question.has_given {
-            return Ok(Solved::Whole(tabulated(self, &spread, &tabulator)?));
+            return Ok(Solved::Whole(tabulated(self, spread, &tabulator)?));
         }
         // A rare `given` scales the remainder up, so what has no end must be followed further.
         for _ in 0..MOST_TIGHTENINGS {
@@ -123,7 +123,7 @@ impl<'a> Engine<'a> {
         let weights = Rc::new(self.bases.weights(each.to_vec(), total, &Factors::default()));
         let scaled =
             Spread { values: spread.values.clone(), stops: Vec::new(), weights, ..*spread };
-        Ok(Solved::Given(tabulated(self, &scaled, &tabulator)?, chance))
+        Ok(Solved::Given(tabulated(self, scaled.into(), &tabulator)?, chance))
     }
 }
 

@@ -174,7 +174,9 @@ impl Chain {
             share.clear();
             if let [total] = weights.total.as_words() {
                 share.extend_from_slice(mass);
-                divide_exactly(&mut share, *total);
+                if *total > 1 {
+                    divide_exactly(&mut share, *total);
+                }
                 while share.pop_if(|word| *word == 0).is_some() {}
             } else {
                 share.extend_from_slice((UBig::from_words(mass) / &weights.total).as_words());
@@ -212,23 +214,29 @@ impl Chain {
         let rows = || order.iter().filter_map(|state| Some((*state, self.row(*state)?)));
         let mut used = Factors::default();
         rows().for_each(|(_, (_, weights))| used.cover(&weights.factors));
-        let (mut needs, mut common) = (Buffers::new(states, used.len()), vec![0; used.len()]);
-        let (mut need, held) = (common.clone(), budget.bytes);
+        // A processor compares eight powers at once.
+        let width = if used.len() > 3 { used.len().next_multiple_of(8) } else { used.len() };
+        let mut common = vec![0; width];
+        let (mut needs, mut need) = (Buffers::new(states, width), common.clone());
+        let held = budget.bytes;
         needs.get(START);
         for (state, (targets, weights)) in rows() {
             let Some(own) = needs.take(state) else { continue };
             need.copy_from_slice(own);
             used.places_of(&weights.factors).for_each(|(place, power)| need[place] += power);
             let cover = |other: &mut [u32]| {
-                let need = &need[..other.len()];
-                (0..other.len()).for_each(|base| other[base] = other[base].max(need[base]))
+                other.iter_mut().zip(&need).for_each(|(other, need)| *other = (*other).max(*need))
             };
-            cover(&mut common);
             budget.spend((2 + targets.len()) * (1 + used.len() / 16))?;
+            let mut is_last = true;
             for target in targets.iter().filter(|target| self.has_row(**target)) {
                 cover(needs.get(*target).0);
+                is_last = false;
             }
-            budget.bytes = held + 4 * needs.all.len();
+            if is_last {
+                cover(&mut common);
+            }
+            budget.bytes = held + size_of_val(&needs.all[..]);
             budget.hold(0)?;
         }
         budget.bytes = held;
@@ -389,7 +397,7 @@ mod tests {
             let (mut chain, mut bases) = (Chain::default(), Bases::default());
             let certain = bases.weights(vec![UBig::ONE], UBig::ONE, &Factors::default());
             chain.set_row(START, &[START], Rc::new(certain));
-            let mut budget = Budget::new(Effort { times: 1, is_interrupted: &|| false });
+            let mut budget = Budget::new(Effort::USUAL);
             chain.solve(2, |_| is_loop_head, &mut bases, &mut budget)
         };
         assert_eq!(solve(true).unwrap().0[ENDLESS as usize], UBig::ONE);

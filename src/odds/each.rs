@@ -92,7 +92,7 @@ impl Engine<'_> {
         dice: &Mixed,
     ) -> Result<Option<Rc<Spread>>, Fault> {
         let views = self.views_at(search, each.end, register);
-        let written = search.scope.plan.at(each.end).live.registers.get(&register);
+        let written = search.scope.plan.at(each.end).live.views(register);
         let mut read_later = written.into_iter().flat_map(Views::bounds).chain([&register]);
         if views.is_whole
             || views.total

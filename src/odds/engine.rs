@@ -179,20 +179,18 @@ impl<'a> Engine<'a> {
         places.registers.iter().map(|register| machine.get(*register)).chain(slots)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn restore(&mut self, places: &Places, values: &[Value]) {
         let (registers, slots) = values.split_at(places.registers.len());
-        for (at, value) in registers.iter().enumerate() {
-            let register = places.registers[at];
-            if !is_shared(value, self.machine.get(register)) {
-                self.machine.put(register, value);
+        for (register, value) in places.registers.iter().zip(registers) {
+            match (&mut self.machine.registers[*register as usize], value) {
+                (Value::Int(own), Value::Int(int)) => *own = *int,
+                (Value::Unrolled(own), Value::Unrolled(pool)) => *own = *pool,
+                (own, _) => put_back(own, value),
             }
         }
-        for (at, value) in slots.iter().enumerate() {
-            let slot = &mut self.machine.game.slots[places.slots[at]];
-            if !is_shared(slot, value) {
-                *slot = value.clone();
-            }
+        for (slot, value) in places.slots.iter().zip(slots) {
+            put_back(&mut self.machine.game.slots[*slot], value);
         }
     }
 
@@ -238,27 +236,19 @@ impl<'a> Engine<'a> {
         arguments: &[Value],
         returned: usize,
     ) -> Result<u32, Fault> {
-        let (first, machine, views) = (
-            self.machine.program.routines[scope.plan.routine].first,
-            &self.machine,
-            Value::count(returned),
-        );
-        let input = |register: &u32| {
-            if scope.is_routine {
+        let (machine, tag, views) = (&self.machine, scope.number as u32, Value::count(returned));
+        let question = if scope.is_routine {
+            let first = machine.program.routines[scope.plan.routine].first;
+            let argument = |register: &u32| {
                 arguments.get((register - first) as usize).unwrap_or(&Value::Nothing)
-            } else {
-                machine.get(*register)
-            }
+            };
+            let slots = scope.inputs.slots.iter().map(|slot| &machine.game.slots[*slot]);
+            let inputs = scope.inputs.registers.iter().map(argument).chain(slots);
+            self.asked.number(tag, inputs.chain([&views]), &mut self.budget)?
+        } else {
+            self.asked.number_of(tag, Some(&views), &scope.inputs, machine, &mut self.budget)?
         };
-        let inputs = scope
-            .inputs
-            .registers
-            .iter()
-            .map(input)
-            .chain(scope.inputs.slots.iter().map(|slot| &machine.game.slots[*slot]));
-        let question =
-            self.asked.number(scope.number as u32, inputs.chain([&views]), &mut self.budget)?;
-        self.answers.resize(self.asked.len(), None);
+        self.answers.resize_with(self.asked.len(), || None);
         self.budget.spend(4 + 3 * scope.inputs.len())?;
         Ok(question)
     }
@@ -441,5 +431,12 @@ impl<'a> Engine<'a> {
     /// The number of some views, by which they can be part of a key.
     pub fn views_number(&mut self, views: Views<Value>) -> Result<usize, Fault> {
         intern(&mut self.pools.views, views, &mut self.budget)
+    }
+}
+
+#[inline(never)]
+fn put_back(place: &mut Value, value: &Value) {
+    if !is_shared(place, value) {
+        *place = value.clone();
     }
 }

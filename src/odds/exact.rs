@@ -38,12 +38,14 @@ pub(crate) fn odds(
     let mut engine = Engine::new(Machine::new(&program, model, game.clone()), effort);
     let tabulator = Tabulator::new(model, game, &line.ty, &engine.reaches);
     let spread = engine.resolve_fully(RoutineId::FIRST, &[], tabulator.naming.clone())?;
-    tabulated(&mut engine, &spread, &tabulator)
+    // With no other holder, its weights need not be copied.
+    engine.forget();
+    tabulated(&mut engine, spread, &tabulator)
 }
 
 pub(super) fn tabulated(
     engine: &mut Engine,
-    spread: &Spread,
+    spread: Rc<Spread>,
     tabulator: &Tabulator,
 ) -> Result<Odds, Fault> {
     let weights = &spread.weights;
@@ -52,20 +54,18 @@ pub(super) fn tabulated(
     for value in spread.outcomes().filter_map(<[Value]>::first) {
         engine.budget.hold(BYTES_TO_SPELL * (value.weight() - 1))?;
     }
-    let (finished, stopped) = spread.split_at_stops();
-    let outcomes = tabulator.tabulate(
-        spread.outcomes().zip(finished.iter().cloned()),
-        spread.stops.iter().zip(stopped.iter().cloned()),
-    );
     let unresolved = weights.unresolved();
-    let mean = if unresolved.is_zero() { mean(spread, &mut engine.budget)? } else { None };
-    let mut in_lowest_terms = engine.bases.lowest_terms(weights);
+    let mean = if unresolved.is_zero() { mean(&spread, &mut engine.budget)? } else { None };
+    let Spread { values, width, stops, weights } = Rc::unwrap_or_clone(spread);
+    let mut weights = Rc::unwrap_or_clone(weights);
+    let mut finished = std::mem::take(&mut weights.each);
+    let stopped = finished.split_off(finished.len() - stops.len());
+    let (finished, stopped) = (values.chunks(width).zip(finished), stops.iter().zip(stopped));
+    let in_lowest_terms = engine.bases.lowest_terms(&weights);
+    let outcomes = tabulator.tabulate(finished, stopped, in_lowest_terms);
     Ok(Odds {
         mean,
-        outcomes: outcomes
-            .into_iter()
-            .map(|(outcome, weight): (Outcome, UBig)| (outcome, in_lowest_terms(weight)))
-            .collect(),
+        outcomes,
         unresolved,
         is_ordered: tabulator.is_ordered(),
         guessed: engine.guessed,
@@ -118,7 +118,7 @@ pub(crate) fn row_chances(
         odds(model, &line, game, effort).ok().filter(|odds| odds.unresolved.is_zero())?.outcomes
     {
         let Outcome::Value(Datum::Number(row)) = outcome else { return None };
-        chances[usize::try_from(row.numerator()).ok()?] = chance.canonicalize();
+        chances[usize::try_from(row.numerator()).ok()?] = chance.to_big();
     }
     Some(chances)
 }

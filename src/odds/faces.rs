@@ -147,10 +147,10 @@ impl Engine<'_> {
             self.machine.steps += 20;
         }
         self.budget.spend(20 + self.machine.steps)?;
-        let held = plan.at(position).live.registers.keys();
+        let held = plan.at(position).live.registers();
         // A register that one face has set and another has not must not pass for the same.
-        let held = held.filter(|it| changed.contains(**it as usize) || **it == item);
-        let value = |it: &u32| if own.contains(it) { self.machine.copy(*it) } else { Value::Unset };
+        let held = held.filter(|it| changed.contains(*it as usize) || *it == item);
+        let value = |it: u32| if own.contains(&it) { self.machine.copy(it) } else { Value::Unset };
         Ok((position, held.map(value).collect()))
     }
 }

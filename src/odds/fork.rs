@@ -249,7 +249,7 @@ impl Engine<'_> {
             site.inner.get_or_init(|| Some(callee));
         }
         let callee = site.inner.get().and_then(Option::as_ref).ok_or_else(mistyped)?;
-        let views = match after.registers.contains_key(&to) {
+        let views = match after.has(to) {
             true => self.views_of_result(search, position + 1, to),
             false => Views::whole(),
         };

@@ -97,8 +97,12 @@ impl Keeping {
         let mut too_many: Vec<UBig> = [UBig::ZERO].into_iter().chain(below).collect();
         for better in (0..kept).rev() {
             let (rest, mut terms) = (count - better, binomials(better, better));
-            terms.iter_mut().for_each(|term| *term *= &ways_to_beat[better]);
-            budget.multiply(sides * (better + 5), most, &terms[better / 2])?;
+            let (ways, widest) =
+                (&ways_to_beat[better], &terms[better / 2] * &ways_to_beat[better]);
+            budget.multiply(sides * (better + 5), most, &widest)?;
+            // The products are quickest by terms of one word.
+            let is_short = widest.as_words().len() == 1;
+            terms.iter_mut().filter(|_| is_short).for_each(|term| *term *= ways);
             budget.spend(sides * kept * words(most) / 4)?;
             for face in 0..sides {
                 let (fill, too_many) = (&mut fills[face], &mut too_many[face]);
@@ -106,20 +110,25 @@ impl Keeping {
                 *fill -= &*too_many;
                 *too_many *= rest;
                 *too_many /= rest - dropped;
+                let scaled = (!is_short).then(|| &*fill * ways);
+                let fill = scaled.as_ref().unwrap_or(fill).as_words();
                 for (power, term) in terms.iter().enumerate() {
                     let at = (face * kept + better + (sides - 1 - face) * power) * width;
                     let Some(total) = totals.get_mut(at..at + width) else { break };
                     match power % 2 {
-                        0 => add_product(total, fill.as_words(), term.as_words()),
-                        _ => subtract_product(total, fill.as_words(), term.as_words()),
+                        0 => add_product(total, fill, term.as_words()),
+                        _ => subtract_product(total, fill, term.as_words()),
                     }
                 }
             }
-            for start in (width..totals.len()).step_by(width).filter(|_| better > 0) {
+            let mut sums = totals.chunks_exact_mut(width).filter(|_| better > 0);
+            let Some(mut last) = sums.next() else { continue };
+            for sum in sums {
                 let mut carry = false;
-                for at in start..start + width {
-                    (totals[at], carry) = totals[at].carrying_add(totals[at - width], carry);
+                for (word, earlier) in sum.iter_mut().zip(last) {
+                    (*word, carry) = word.carrying_add(*earlier, carry);
                 }
+                last = sum;
             }
         }
         Ok(totals.chunks(width).map(UBig::from_words).collect())

@@ -5,16 +5,14 @@
 
 use super::chain::{START, State};
 use super::engine::{Engine, FINISHED, NEVER_ENDS, Search};
-use super::weights::{Spread, Weights};
+use super::rows::Row;
+use super::weights::Spread;
 use crate::value::{Fault, Value};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// A scope, a place in it, and all that the rest of the scope depends on.
 pub(super) type LoopKey = Vec<Value>;
-
-/// Where a state can lead, and with what weights.
-type Row = (Vec<State>, Rc<Weights>);
 
 #[derive(Default)]
 pub(super) struct KnownLoops {

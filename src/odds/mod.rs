@@ -2,6 +2,7 @@
 
 mod adding_on;
 mod additive;
+mod best_few;
 mod bounds;
 mod budget;
 mod cards;
@@ -16,17 +17,21 @@ mod fork;
 mod kept;
 mod known_loops;
 mod lists;
+mod live;
 mod mixed;
 mod nesting;
 mod opposed;
 mod outcome;
+mod parties;
 mod paths;
 mod placing;
 mod plan;
 mod pools;
 mod reach;
 mod reading;
+mod reduced;
 mod roles;
+mod rows;
 mod scope;
 mod seen;
 mod sequels;
@@ -49,10 +54,11 @@ mod words;
 
 pub(crate) use cases::{Case, Solved, odds_of_cases};
 pub(crate) use exact::{answer, odds, row_chances};
+pub(crate) use reduced::Reduced;
 pub(crate) use simulate::simulate;
 
 use crate::value::Datum;
-use dashu_ratio::{RBig, Relaxed};
+use dashu_ratio::RBig;
 
 /// How a line can end.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -64,8 +70,8 @@ pub(crate) enum Outcome {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Odds {
-    /// In the order of their type, with the stopped ones last. Each chance is in lowest terms.
-    pub outcomes: Vec<(Outcome, Relaxed)>,
+    /// In the order of their type, with the stopped ones last.
+    pub outcomes: Vec<(Outcome, Reduced)>,
     /// Known if every outcome is a number and nothing is unresolved.
     pub mean: Option<RBig>,
     pub unresolved: RBig,
@@ -91,4 +97,9 @@ pub(crate) struct Effort<'a> {
     pub times: u32,
     /// Polled often. An interrupted line fails with the code `cancelled`.
     pub is_interrupted: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Effort<'static> {
+    /// The usual budget, where nothing can interrupt.
+    pub const USUAL: Self = Effort { times: 1, is_interrupted: &|| false };
 }

@@ -42,11 +42,13 @@ impl<'a> Tabulator<'a> {
         *self.ty != Type::Never && (self.ty.is_numeric() || self.model.is_ladder(self.ty))
     }
 
-    pub fn tabulate<'v, W: AddAssign>(
+    /// `figure` makes what is kept of each outcome's whole weight.
+    pub fn tabulate<'v, W: AddAssign + PartialEq, F: Clone>(
         &self,
         finished: impl Iterator<Item = (&'v [Value], W)>,
         stopped: impl Iterator<Item = (&'v Value, W)>,
-    ) -> Vec<(Outcome, W)> {
+        mut figure: impl FnMut(W) -> F,
+    ) -> Vec<(Outcome, F)> {
         let by_score = if let Type::Text(Some(texts)) = self.ty {
             Some(texts).filter(|texts| texts.by_score)
         } else {
@@ -58,26 +60,43 @@ impl<'a> Tabulator<'a> {
                 .unwrap_or(usize::MAX)
         };
         let (mut finished, mut stopped): (Vec<_>, Vec<_>) = (finished.collect(), stopped.collect());
-        finished.sort_by(|(a, _), (b, _)| (rank(&a[0]), a).cmp(&(rank(&b[0]), b)));
+        // Totals mostly come in order, each is an outcome of its own, and fair dice fall alike from both ends.
+        let is_rising = finished.is_sorted_by(
+            |(a, _), (b, _)| matches!((a, b), ([Value::Int(a)], [Value::Int(b)]) if a < b),
+        );
+        if !is_rising {
+            finished.sort_by(|(a, _), (b, _)| (rank(&a[0]), a).cmp(&(rank(&b[0]), b)));
+        }
+        let (count, mut pairs) = (finished.len(), finished.iter().zip(finished.iter().rev()));
+        let is_mirrored = is_rising && pairs.all(|((_, a), (_, b))| a == b);
         stopped.sort_by_key(|(why, _)| *why);
         let mut game = self.game.clone();
-        let mut outcomes: Vec<(Outcome, W)> = Vec::with_capacity(finished.len());
+        let (mut outcomes, mut last) = (Vec::<(_, F)>::with_capacity(count), None::<(Outcome, W)>);
+        let mut keep = |(outcome, weight)| {
+            let twin = count.checked_sub(outcomes.len() + 1).filter(|_| is_mirrored);
+            let figure = match twin.and_then(|twin| outcomes.get(twin)) {
+                Some((_, known)) => {
+                    // Its memory will do for the copy.
+                    drop(weight);
+                    known.clone()
+                }
+                None => figure(weight),
+            };
+            outcomes.push((outcome, figure));
+        };
         for (values, weight) in finished {
             self.naming
                 .iter()
                 .zip(&values[1..])
                 .for_each(|(slot, names)| game.slots[*slot] = names.clone());
             let outcome = Outcome::Value(game.names(self.model).datum(&values[0]));
-            match outcomes.last_mut() {
+            match &mut last {
                 Some(last) if last.0 == outcome => last.1 += weight,
-                _ => outcomes.push((outcome, weight)),
+                _ => last.replace((outcome, weight)).into_iter().for_each(&mut keep),
             }
         }
-        outcomes.extend(
-            stopped
-                .into_iter()
-                .map(|(why, weight)| (Outcome::Stopped(self.model.show(why)), weight)),
-        );
+        let stop = |(why, weight)| (Outcome::Stopped(self.model.show(why)), weight);
+        last.into_iter().chain(stopped.into_iter().map(stop)).for_each(keep);
         outcomes
     }
 }

@@ -4,6 +4,7 @@
 //! nothing needs its result and it can't fail, so a tally that is never read costs nothing.
 
 use super::engine::Engine;
+use super::live::Live;
 use super::reach::Reach;
 use super::roles::{self, Role};
 use super::views::{Uses, Views};
@@ -60,12 +61,6 @@ pub(super) enum Mode {
     Run,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Live {
-    pub registers: BTreeMap<Register, Views<Register>>,
-    pub slots: FixedBitSet,
-}
-
 impl Plan {
     #[inline]
     pub fn at(&self, position: usize) -> &Point {
@@ -77,7 +72,7 @@ impl Plan {
     }
 
     pub fn is_live(&self, position: usize, register: Register) -> bool {
-        self.at(position).live.registers.contains_key(&register)
+        self.at(position).live.has(register)
     }
 
     /// Whether the instruction is the last to read what the register holds.
@@ -89,52 +84,6 @@ impl Plan {
         };
         is_read_once
             && (instruction.sets() == Some(register) || !self.is_live(position + 1, register))
-    }
-}
-
-impl Live {
-    fn read(&mut self, register: Register, views: &Views<Register>) -> bool {
-        let is_new = !self.registers.contains_key(&register);
-        self.registers.entry(register).or_insert(Views::NONE).add(views) | is_new
-    }
-
-    /// Gives whether that added anything.
-    fn add(&mut self, other: &Live) -> bool {
-        let grows = !other.slots.is_subset(&self.slots);
-        self.slots.union_with(&other.slots);
-        other
-            .registers
-            .iter()
-            .fold(grows, |grew, (register, views)| self.read(*register, views) | grew)
-    }
-
-    /// Goes back past the setting of a register. Gives how it was read.
-    fn set(&mut self, register: Register) -> Option<Views<Register>> {
-        let stale = self
-            .registers
-            .values_mut()
-            .filter(|views| views.bounds().any(|bound| *bound == register));
-        stale.for_each(Views::widen);
-        self.registers.remove(&register)
-    }
-
-    /// Goes back to before a loop's next turns. What they read at the counter lies no deeper than `last`.
-    fn count_on(&mut self, counter: Register, last: Register) {
-        for views in self.registers.values_mut() {
-            if let Some(at) = views.depths.iter().position(|it| *it == (None, counter)) {
-                views.depths.remove(at);
-                views.add(&Views { depths: vec![(Some(End::Highest), last)], ..Views::NONE });
-            }
-        }
-    }
-
-    /// What a call must give back.
-    pub fn wanted(&self, to: Register, callee: &Reach, is_recursive: bool) -> Wanted {
-        let slots = callee.writes.ones().filter(|slot| is_recursive || self.slots.contains(*slot));
-        Wanted {
-            result: is_recursive || self.registers.contains_key(&to),
-            slots: slots.map(Slot::new).collect(),
-        }
     }
 }
 
@@ -180,7 +129,7 @@ impl Engine<'_> {
                     .targets()
                     .iter()
                     .for_each(|target| _ = live.add(&points[*target as usize - code.start].live));
-                self.budget.hold(40 * (1 + live.registers.len()) + live.slots.len() / 8)?;
+                self.budget.hold(40 * (1 + live.registers().len()) + live.slots.len() / 8)?;
                 if let Some(&(counter, last)) = counter_steps.get(&position) {
                     live.count_on(counter, last);
                 }
@@ -234,9 +183,10 @@ impl Engine<'_> {
                     .then_some(*bound)
                     .or_else(|| arguments.get(bound.checked_sub(first)? as usize).copied())
             };
-            for (views, argument) in (first..).zip(arguments).filter_map(|(parameter, argument)| {
-                Some((entry.registers.get(&parameter)?, argument))
-            }) {
+            for (views, argument) in (first..)
+                .zip(arguments)
+                .filter_map(|(parameter, argument)| Some((entry.views(parameter)?, argument)))
+            {
                 read(live, *argument, &views.map(outside, result.as_ref().unwrap_or(&Views::NONE)));
             }
             live.slots.union_with(&entry.slots);
@@ -254,7 +204,7 @@ impl Engine<'_> {
                 }
                 return Ok(Mode::Run);
             }
-            Instruction::Append { list, .. } => live.registers.contains_key(list),
+            Instruction::Append { list, .. } => live.has(*list),
             Instruction::Store { slot, .. } | Instruction::StoreField { slot, .. } => {
                 live.slots.contains(slot.index())
             }
@@ -290,7 +240,8 @@ impl Engine<'_> {
                 Instruction::Append { .. } if place == 0 => {
                     read(live, register, &Views::used(Uses::GROWN))
                 }
-                Instruction::Append { list, .. } if !live.registers[list].reads_items() => {}
+                Instruction::Append { list, .. }
+                    if !live.views(*list).is_some_and(Views::reads_items) => {}
                 Instruction::Apply { op, arguments, .. } => {
                     read(live, register, &views_of(op, place, arguments, &result, program))
                 }

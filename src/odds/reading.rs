@@ -28,7 +28,7 @@ impl Engine<'_> {
 
     /// How a register is read from a position on.
     pub(super) fn views_at(&self, search: &Search, position: usize, it: Register) -> Views<Value> {
-        match search.scope.plan.at(position).live.registers.get(&it) {
+        match search.scope.plan.at(position).live.views(it) {
             Some(views) => self.resolve(search, views),
             None => Views::NONE,
         }
@@ -41,7 +41,7 @@ impl Engine<'_> {
         after: usize,
         to: Register,
     ) -> Views<Value> {
-        match search.scope.plan.at(after).live.registers.get(&to) {
+        match search.scope.plan.at(after).live.views(to) {
             Some(views) if views.bounds().any(|bound| *bound == to) => Views::whole(),
             Some(views) => self.resolve(search, views),
             None => Views::NONE,
@@ -65,6 +65,11 @@ impl Engine<'_> {
             && let Some(value) = self.foregone(op, pool)
         {
             return Ok(Some(value));
+        }
+        if let Instruction::Apply { op, .. } = &program.code[position]
+            && !matches!(**op, Op::Items | Op::Pool | Op::Keep(_))
+        {
+            return Ok(None);
         }
         let pools = &plan.at(position).pools;
         let is_kept = |it: &Register| !plan.is_spent(program, position, *it);

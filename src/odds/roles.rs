@@ -81,7 +81,7 @@ fn gives_little(op: &Op) -> bool {
 }
 
 fn role(plan: &Plan, program: &Program, position: usize, reaches: &Reaches) -> Role {
-    let after = |register: &Register| plan.at(position + 1).live.registers.get(register);
+    let after = |register: &Register| plan.at(position + 1).live.views(*register);
     let mut loops = (plan.start..position).rev().map(|at| (at, &program.code[at]));
     match &program.code[position] {
         Instruction::Each(each) => {

@@ -6,7 +6,6 @@ use super::plan::{Mode, Plan};
 use super::reach::Reach;
 use super::roles::Role;
 use super::shares::Stretch;
-use super::views::Views;
 use crate::model::{Purpose, Slot};
 use crate::program::{Instruction, Register, Repeat};
 use crate::sorting::Arrange;
@@ -58,6 +57,8 @@ pub(super) struct Site {
     pub cards_alike: RefCell<Option<(Classes, Rc<[bool]>)>>,
     /// Whether the turns of the loop here have been found to depend on each other.
     pub is_dependent: Cell<bool>,
+    /// How many times in a row it has saved nothing to follow the outcomes of a roll here in parties.
+    pub vain_parties: Cell<u8>,
 }
 
 type Additive = BTreeMap<(Register, Stretch), Option<Rc<Scope>>>;
@@ -77,9 +78,7 @@ impl Places {
         let live = &plan.at(position).live;
         Places {
             registers: live
-                .registers
-                .keys()
-                .copied()
+                .registers()
                 .filter(|register| self.registers.binary_search(register).is_ok())
                 .collect(),
             slots: self
@@ -133,8 +132,7 @@ impl Engine<'_> {
         let (plan, code) = (&outer.plan, &self.machine.program.code);
         let mut pools: Vec<Register> = Vec::new();
         let (mut end, mut reach) = (start, start + 1);
-        while end < reach || pools.iter().any(|pool| plan.at(end).live.registers.contains_key(pool))
-        {
+        while end < reach || pools.iter().any(|pool| plan.is_live(end, *pool)) {
             let targets = || code[end].targets().iter().map(|target| *target as usize);
             if end == outer.code.end
                 || end - start == LONGEST_ROUND
@@ -243,11 +241,11 @@ impl Engine<'_> {
             scope.code.clone().all(|position| {
                 let (point, instruction) =
                     (scope.plan.at(position), &self.machine.program.code[position]);
-                let mut bounds = point.live.registers.values().flat_map(|views| views.bounds());
+                let mut bounds = point.live.bounds();
                 let is_used = || {
                     instruction.sets() == Some(*register) || instruction.reads().contains(register)
                 };
-                !bounds.any(|bound| bound == register)
+                !bounds.any(|bound| bound == *register)
                     && (point.mode == Mode::Skip || adds(instruction, *register) || !is_used())
             })
         };
@@ -294,8 +292,8 @@ impl Engine<'_> {
         let (mut touched, mut changed, mut reach) =
             (FixedBitSet::new(), FixedBitSet::new(), Reach::default());
         // How finely a pool is rolled depends on the bounds that it will meet, even after this scope.
-        let views = (code.start..=code.end).flat_map(|at| plan.at(at).live.registers.values());
-        views.flat_map(Views::bounds).for_each(|bound| touched.grow_and_insert(*bound as usize));
+        let bounds = (code.start..=code.end).flat_map(|at| plan.at(at).live.bounds());
+        bounds.for_each(|bound| touched.grow_and_insert(bound as usize));
         for position in code.clone() {
             let (instruction, point) = (&self.machine.program.code[position], plan.at(position));
             if point.mode == Mode::Skip {

@@ -213,7 +213,9 @@ impl<K: Hash + Eq> Partial<K> {
 }
 
 pub(super) fn extended(runs: &Runs, face: u32, count: u32) -> Runs {
-    let mut runs = runs.clone();
-    runs.extend((count > 0).then_some((face, count)));
+    let mut runs = Runs::from_slice(runs);
+    if count > 0 {
+        runs.push((face, count));
+    }
     runs
 }

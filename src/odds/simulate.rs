@@ -65,6 +65,7 @@ pub(crate) fn simulate(
     let outcomes = tabulator.tabulate(
         tally.finished.iter().map(|(values, count)| (&values[..], *count)),
         tally.stopped.iter().map(|(why, count)| (why, *count)),
+        |count| count,
     );
     Ok(Counts { trials, outcomes, is_ordered: tabulator.is_ordered(), guessed: tally.guessed.0 })
 }

@@ -3,7 +3,6 @@
 use super::budget::Budget;
 use super::scope::Places;
 use super::size::{Footprint, Meter};
-use crate::program::Register;
 use crate::run::Machine;
 use crate::value::{Fault, Value};
 use hashbrown::HashTable;
@@ -57,25 +56,23 @@ impl States {
         }) {
             Some(state) => Ok(state),
             None => {
-                values.for_each(|value| self.values.push(value.clone()));
+                values.for_each(|value| self.keep(value));
                 self.insert(tag, short, budget)
             }
         }
     }
 
-    /// The same for what is in one of a machine's registers, and then in some more places.
+    /// The same for one value, if any, and then what a machine has in some places.
     #[inline(always)]
     pub fn number_of(
         &mut self,
         tag: u32,
-        first: Option<Register>,
+        first: Option<&Value>,
         places: &Places,
         machine: &Machine,
         budget: &mut Budget,
     ) -> Result<u32, Fault> {
-        let (first, mut hasher) = (first.map(|first| machine.get(first)), Meter::default());
-        let registers = || places.registers.iter().map(|register| machine.get(*register));
-        let slots = || places.slots.iter().map(|slot| &machine.game.slots[*slot]);
+        let mut hasher = Meter::default();
         if let Some(first) = first {
             hash(first, &mut hasher);
         }
@@ -96,8 +93,9 @@ impl States {
         if let Some(state) = self.find(tag, short, is_same) {
             return Ok(state);
         }
-        let values = first.into_iter().chain(registers()).chain(slots());
-        values.for_each(|value| self.values.push(value.clone()));
+        first.into_iter().for_each(|first| self.keep(first));
+        places.registers.iter().for_each(|register| self.keep(machine.get(*register)));
+        places.slots.iter().for_each(|slot| self.keep(&machine.game.slots[*slot]));
         self.insert(tag, short, budget)
     }
 
@@ -111,13 +109,25 @@ impl States {
 
     #[inline(always)]
     fn find(&self, tag: u32, short: u32, is_same: impl Fn(&[Value]) -> bool) -> Option<u32> {
-        let is_it = |(state, own): &(u32, u32)| {
-            *own == short && {
-                let (own_tag, own_values) = self.get(*state);
-                own_tag == tag && is_same(own_values)
+        for &(state, own) in self.table.iter_hash(widen(short)) {
+            if own == short
+                && let (own_tag, own_values) = self.get(state)
+                && own_tag == tag
+                && is_same(own_values)
+            {
+                return Some(state);
             }
-        };
-        self.table.find(widen(short), is_it).map(|(state, _)| *state)
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, value: &Value) {
+        match *value {
+            Value::Int(int) => self.values.push(Value::Int(int)),
+            Value::Unrolled(pool) => self.values.push(Value::Unrolled(pool)),
+            _ => self.values.push(value.clone()),
+        }
     }
 
     /// Makes a state of the values that have just been added.
@@ -136,21 +146,31 @@ impl States {
 #[inline(always)]
 fn hash(value: &Value, hasher: &mut Meter) {
     #[inline(never)]
-    fn slowly(value: &Value, hasher: &mut Meter) {
+    fn slowly(value: &Value, mut hasher: Meter) -> Meter {
         match value {
             Value::List(items) => {
                 hasher.write_usize(items.len());
-                items.iter().for_each(|item| hash(item, hasher));
+                items.iter().for_each(|item| hash(item, &mut hasher));
             }
-            other => other.hash(hasher),
+            other => other.hash(&mut hasher),
         }
+        hasher
     }
-    if let Value::Int(int) = value { hasher.write_i64(*int) } else { slowly(value, hasher) }
+    match value {
+        Value::Int(int) => hasher.write_i64(*int),
+        Value::Unrolled(pool) => hasher.write_u32(!*pool),
+        // By value, so that the hasher can stay in the processor's registers.
+        _ => *hasher = slowly(value, std::mem::take(hasher)),
+    }
 }
 
 #[inline(always)]
 fn is_same(a: &Value, b: &Value) -> bool {
-    if let (Value::Int(a), Value::Int(b)) = (a, b) { a == b } else { is_shared(a, b) || a == b }
+    #[inline(never)]
+    fn slowly(a: &Value, b: &Value) -> bool {
+        is_shared(a, b) || a == b
+    }
+    if let (Value::Int(a), Value::Int(b)) = (a, b) { a == b } else { slowly(a, b) }
 }
 
 /// Whether they are one and the same list, pool or pile, and so need no comparing or copying.

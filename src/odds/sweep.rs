@@ -99,6 +99,9 @@ impl Sweep<'_> {
         if let Some(found) = self.one_figure(budget)? {
             return Ok(found);
         }
+        if let Some(found) = self.best_few(budget)? {
+            return Ok(found);
+        }
         match self.hand.len() {
             2.. if !self.is_ordered() => self.group_by_group(budget),
             groups if groups > MOST_GROUPS => self.group_by_group(budget),

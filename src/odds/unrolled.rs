@@ -203,7 +203,8 @@ impl Layout {
         {
             self.hold_ways(budget)?;
             if let Some((totals, _)) = self.sweep(hand, views, scores).figure(budget)? {
-                let (mut values, mut weights) = (Vec::new(), totals.weights);
+                let (mut values, mut weights) =
+                    (Vec::with_capacity(totals.weights.len()), totals.weights);
                 let possible = (0..).zip(&weights).filter(|(_, weight)| !weight.is_zero());
                 let first = known + totals.first;
                 values.extend(possible.map(|(above, _)| Value::Int(first + above * totals.stride)));

@@ -1,16 +1,18 @@
 //! Chances as whole weights over one denominator, which is kept in factors so that no sum needs a gcd.
 
+use super::Reduced;
 use super::size::Footprint;
 use super::words::add_multiple;
 use crate::value::Value;
 use dashu_base::{BitTest, DivRem, Gcd};
 use dashu_int::UBig;
-use dashu_ratio::{RBig, Relaxed};
+use dashu_ratio::RBig;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 const SMALL_PRIMES: [u8; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
@@ -21,10 +23,11 @@ pub(super) struct Weights {
     pub total: UBig,
     pub factors: Factors,
     rough: OnceCell<Vec<f64>>,
+    is_whole: OnceCell<bool>,
 }
 
 /// What can come of a roll, a call or a stretch of code.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Spread {
     /// `width` values for each outcome in turn.
     pub values: Vec<Value>,
@@ -72,12 +75,23 @@ impl Weights {
     }
 
     pub fn unresolved(&self) -> RBig {
-        let mut sum = vec![0; self.total.as_words().len()];
-        self.each.iter().for_each(|weight| add_multiple(&mut sum, weight.as_words(), 1));
-        match sum == self.total.as_words() {
+        let sum = || {
+            let mut sum = vec![0; self.total.as_words().len()];
+            self.each.iter().for_each(|weight| add_multiple(&mut sum, weight.as_words(), 1));
+            UBig::from_words(&sum)
+        };
+        match self.is_whole.get_or_init(|| sum() == self.total) {
             true => RBig::ZERO,
-            false => self.chance(&(&self.total - UBig::from_words(&sum))),
+            false => self.chance(&(&self.total - sum())),
         }
+    }
+
+    /// With each weight added to the one at its place, of `count` in all.
+    pub fn gathered(&self, places: &[usize], count: usize) -> Weights {
+        let mut each = vec![UBig::ZERO; count];
+        places.iter().zip(&self.each).for_each(|(place, weight)| each[*place] += weight);
+        let (total, factors) = (self.total.clone(), self.factors.clone());
+        Weights { each, total, factors, rough: OnceCell::new(), is_whole: OnceCell::new() }
     }
 
     pub fn chance(&self, weight: &UBig) -> RBig {
@@ -176,26 +190,30 @@ impl Bases {
         if !rest.is_one() {
             factors.times(&Factors([(self.0.insert_full(rest).0 as u32, 1)].into_iter().collect()));
         }
-        Weights { each, total, factors, rough: OnceCell::new() }
+        Weights { each, total, factors, rough: OnceCell::new(), is_whole: OnceCell::new() }
     }
 
     /// Gives each weight's chance in lowest terms. Dividing by the total's known primes is far quicker
     /// than a gcd, and most weights leave one of a few denominators.
-    pub fn lowest_terms(&self, weights: &Weights) -> impl FnMut(UBig) -> Relaxed {
-        let factors = &weights.factors.0;
-        let is_smooth = factors.iter().all(|(base, _)| (*base as usize) < SMALL_PRIMES.len());
-        let mut totals = FxHashMap::<Factors, UBig>::default();
+    pub fn lowest_terms(&self, weights: &Weights) -> impl FnMut(UBig) -> Reduced {
+        let factors = &weights.factors.0[..];
+        // The total's divisors are numbered, with a digit for each prime's power.
+        let more =
+            |divisors: u64, (_, power): &(u32, u32)| divisors.checked_mul(u64::from(*power) + 1);
+        let is_smooth = factors.iter().all(|(base, _)| (*base as usize) < SMALL_PRIMES.len())
+            && factors.iter().try_fold(1, more).is_some();
+        let (mut totals, mut powers) = (FxHashMap::default(), [0; SMALL_PRIMES.len()]);
         move |mut weight| {
             if !is_smooth {
-                return weights.chance(&weight).relax();
+                return weights.chance(&weight).into();
             }
-            let mut shared = Factors::default();
-            for &(base, power) in factors {
-                shared.0.push((base, take_out_prime(&mut weight, base as usize, power)));
+            let mut divisor = 0;
+            for (&(base, most), power) in factors.iter().zip(&mut powers) {
+                *power = take_out_prime(&mut weight, base as usize, most);
+                divisor = divisor * (u64::from(most) + 1) + u64::from(*power);
             }
-            let total =
-                totals.entry(shared).or_insert_with_key(|it| &weights.total / self.product(it));
-            Relaxed::from_parts(weight.into(), total.clone())
+            let total = || &weights.total / self.product(&weights.factors.with_powers(&powers));
+            Reduced::new(weight, totals.entry(divisor).or_insert_with(|| Arc::new(total())).clone())
         }
     }
 
@@ -257,6 +275,13 @@ fn take_out_prime(number: &mut UBig, position: usize, most: u32) -> u32 {
         return twos as u32;
     }
     let mut found = 0;
+    if let Ok(mut word @ 1..) = u64::try_from(&*number) {
+        while found < most && word % prime == 0 {
+            (word, found) = (word / prime, found + 1);
+        }
+        *number = word.into();
+        return found;
+    }
     loop {
         let (mut rest, wanted) = (&*number % wordful, tried.min(most - found));
         let mut copies = if rest == 0 { wanted } else { 0 };

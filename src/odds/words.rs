@@ -5,8 +5,12 @@
 use dashu_int::{DoubleWord, Word};
 
 /// `sum += a * b`
-#[inline]
+#[inline(always)]
 pub(super) fn add_product(sum: &mut [Word], a: &[Word], b: &[Word]) {
+    if let [word] = b { add_multiple(sum, a, *word) } else { add_long_product(sum, a, b) }
+}
+
+fn add_long_product(sum: &mut [Word], a: &[Word], b: &[Word]) {
     let (long, short) = if a.len() < b.len() { (b, a) } else { (a, b) };
     for offset in 0..short.len().min(sum.len()) {
         add_multiple(&mut sum[offset..], long, short[offset]);
@@ -14,7 +18,11 @@ pub(super) fn add_product(sum: &mut [Word], a: &[Word], b: &[Word]) {
 }
 
 /// `sum -= a * b`, where `b` is the shorter.
+#[inline(always)]
 pub(super) fn subtract_product(sum: &mut [Word], a: &[Word], b: &[Word]) {
+    if let [word] = b {
+        return subtract_multiple(sum, a, *word);
+    }
     for offset in 0..b.len().min(sum.len()) {
         subtract_multiple(&mut sum[offset..], a, b[offset]);
     }

@@ -2,12 +2,12 @@
 
 use crate::diagnostic::Faults;
 use crate::json::Json;
-use crate::odds::Outcome;
+use crate::odds::{Outcome, Reduced};
 use crate::plain::plain;
 use crate::value::Datum;
 use crate::view::{Answer, Distribution, Grid, StudyAnswer, interval};
 use csv::{Terminator, WriterBuilder};
-use dashu_ratio::{RBig, Relaxed};
+use dashu_ratio::RBig;
 use indexmap::IndexSet;
 
 const EXACT: &[&str] = &["value", "chance", "p", "stopped"];
@@ -109,9 +109,9 @@ fn outcomes(found: &Distribution) -> Vec<Vec<String>> {
     match found {
         Distribution::Exact(odds) => {
             let unresolved = Outcome::Stopped("unresolved".to_owned());
-            let left = Some(odds.unresolved.as_relaxed()).filter(|left| !left.is_zero());
+            let left = Some(&odds.unresolved).filter(|left| !left.is_zero());
             let rows = odds.outcomes.iter().map(|(outcome, chance)| row(outcome, exact(chance)));
-            rows.chain(left.map(|left| row(&unresolved, exact(left)))).collect()
+            rows.chain(left.map(|left| row(&unresolved, exact(&left.clone().into())))).collect()
         }
         Distribution::Simulated { counts, .. } => {
             let rows = counts.outcomes.iter().zip(found.shares());
@@ -132,8 +132,8 @@ fn row(outcome: &Outcome, figures: Vec<String>) -> Vec<String> {
     [vec![value], figures, vec![stopped]].concat()
 }
 
-fn exact(chance: &Relaxed) -> Vec<String> {
-    vec![guarded(&chance.to_string()), float(chance.to_f64().value())]
+fn exact(chance: &Reduced) -> Vec<String> {
+    vec![guarded(&chance.to_string()), float(chance.to_f64())]
 }
 
 /// With the same digits as in JSON.

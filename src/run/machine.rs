@@ -28,6 +28,7 @@ macro_rules! copy_into {
                     }
                     &Value::Flag(flag) => overwrite(&mut $place, || Value::Flag(flag)),
                     Value::Nothing => overwrite(&mut $place, || Value::Nothing),
+                    &Value::Unrolled(pool) => overwrite(&mut $place, || Value::Unrolled(pool)),
                     other => $place = clone_shared(other),
                 }
             }
@@ -190,7 +191,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn set_int(&mut self, register: Register, int: i64) {
+    pub fn set_int(&mut self, register: Register, int: i64) {
         overwrite(&mut self.registers[register as usize], || Value::Int(int));
     }
 

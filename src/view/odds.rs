@@ -1,8 +1,9 @@
 //! What `odds` and `sim` find.
 
-use crate::odds::{Counts, Odds, Outcome};
+use crate::odds::{Counts, Odds, Outcome, Reduced};
 use crate::value::Datum;
-use dashu_ratio::{RBig, Relaxed};
+use dashu_int::UBig;
+use dashu_ratio::RBig;
 use serde::{Serialize, Serializer};
 
 /// How many standard deviations hold 95% of a normal distribution.
@@ -26,11 +27,9 @@ impl Distribution {
     /// Each outcome with its chance, or with its part of the trials.
     pub fn chances(&self) -> Vec<(&Outcome, RBig)> {
         match self {
-            Distribution::Exact(odds) => odds
-                .outcomes
-                .iter()
-                .map(|(it, chance)| (it, chance.clone().canonicalize()))
-                .collect(),
+            Distribution::Exact(odds) => {
+                odds.outcomes.iter().map(|(it, chance)| (it, chance.to_big())).collect()
+            }
             Distribution::Simulated { counts, .. } => {
                 let part = |count: u64| RBig::from_parts(count.into(), counts.trials.into());
                 counts.outcomes.iter().map(|(it, count)| (it, part(*count))).collect()
@@ -41,9 +40,11 @@ impl Distribution {
     /// Each outcome with its [`share`].
     pub fn shares(&self) -> Vec<(&Outcome, f64)> {
         match self {
-            Distribution::Exact(odds) => {
-                odds.outcomes.iter().map(|(it, chance)| (it, share_of(chance))).collect()
-            }
+            Distribution::Exact(odds) => odds
+                .outcomes
+                .iter()
+                .map(|(it, chance)| (it, share_of(chance.to_f64(), chance.denominator())))
+                .collect(),
             Distribution::Simulated { counts, .. } => {
                 let share = |count: u64| count as f64 / counts.trials as f64;
                 counts.outcomes.iter().map(|(it, count)| (it, share(*count))).collect()
@@ -114,7 +115,7 @@ impl Serialize for Distribution {
                 Outcome::Stopped(why) => (None, Some(why.as_str())),
             };
             let chance = exact.get(at).map(|(_, chance)| chance);
-            let fraction = chance.filter(|it| is_short(it.denominator())).map(Relaxed::to_string);
+            let fraction = chance.filter(|it| is_short(it.denominator())).map(Reduced::to_string);
             let (number, interval) = (it.number(), trials.map(|all| interval(exactly, all)));
             let (at_least, at_most) = (None, None);
             ChartedOutcome {
@@ -142,20 +143,19 @@ impl Serialize for Distribution {
 }
 
 /// Whether a fraction with this denominator is short enough to be worth showing beside its percentage.
-pub(crate) fn is_short(denominator: &dashu_int::UBig) -> bool {
+pub(crate) fn is_short(denominator: &UBig) -> bool {
     const LARGEST: u32 = 99_999;
     *denominator <= LARGEST.into()
 }
 
 /// A chance as a float that is 0 or 1 only if the chance is exactly that.
 pub(crate) fn share(chance: &RBig) -> f64 {
-    share_of(chance.as_relaxed())
+    share_of(chance.to_f64().value(), chance.denominator())
 }
 
-/// The same for a fraction that is known to be in lowest terms.
-fn share_of(chance: &Relaxed) -> f64 {
-    let near = chance.to_f64().value();
-    if chance.denominator().is_one() { near } else { uncertain(near) }
+/// The same from the nearest float, and the denominator in lowest terms.
+fn share_of(near: f64, denominator: &UBig) -> f64 {
+    if denominator.is_one() { near } else { uncertain(near) }
 }
 
 /// Keeps a share that is known to be neither 0 nor 1 from being rounded to one of them.

@@ -24,8 +24,6 @@ use project::{Folder, Project};
 use serde::{Deserialize, Serialize};
 use table::{Table, TableRequest};
 
-const EFFORT: Effort = Effort { times: 1, is_interrupted: &|| false };
-
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 enum Request {
@@ -165,9 +163,9 @@ impl Core {
 fn sheet(session: &Session, cards: bool) -> Result<String, Faults> {
     let (model, game) = (session.model(), session.game());
     Ok(match cards {
-        true => {
-            html::cards(&Cards::of(model, game, EFFORT).map_err(|it| session.rules().placed(*it))?)
-        }
-        false => html::reference(&ReferenceSheet::of(model, game, EFFORT)),
+        true => html::cards(
+            &Cards::of(model, game, Effort::USUAL).map_err(|it| session.rules().placed(*it))?,
+        ),
+        false => html::reference(&ReferenceSheet::of(model, game, Effort::USUAL)),
     })
 }

@@ -52,6 +52,7 @@ fn pool() -> BoxedStrategy<String> {
         "3d3ro1",
         "reroll(3d3, 1)",
         "(3 of skew)",
+        "(4 of skew)",
         "(2 of halves)",
         "(3 of (d2 + d2))",
         "pool(2d2, 2d3)",
@@ -100,6 +101,8 @@ fn reading() -> BoxedStrategy<String> {
         "sum(lowest(r where it > 1, k))",
         "sum(lowest(highest(r, 3), 2))",
         "(if count(r) > 2 { r[k] } else { 0 })",
+        "(if count(r) > 1 { let top = highest(r, k); top[1] * 5 + top[2] } else { 0 })",
+        "{ let t = count(r); for i in 1 to min(3, count(r)) { t = t * 5 + r[i] }; t }",
         "(if count(r) > 2 { r[1] - r[3] } else { 0 })",
         "(if count(r) > 0 { highest(r) * 4 + lowest(r) } else { 0 })",
         "(if contains(r, 2) { 1 } else { 0 })",
@@ -376,6 +379,40 @@ fn cards() -> BoxedStrategy<String> {
         .boxed()
 }
 
+/// Rolls of many outcomes, and then sums and tests by which those part company or do not.
+fn branchings() -> BoxedStrategy<String> {
+    let roll =
+        any_of(&["d8", "2d4 + 0", "sum(3d3)", "d6 * 2", "d8 / 2", "draw(events)", "luck + d6"]);
+    let step = any_of(&[
+        "if x > 3 { a += 1 }",
+        "if x > a { a += 2 } else { b -= 1 }",
+        "if x > 5 { a = x } else if x < 3 { b = x * 2 }",
+        "if x mod 2 == 0 and x > b { b = a - x }",
+        "a = min(x, 3); if a == 3 { x = 0 }",
+        "b = max(a, x) - x",
+        "x = x * 2 - 7",
+        "{ let swap = a; a = x; x = swap }",
+        "for i in 1 to min(3, floor(x)) { a += i }",
+        "for i in 1 to 3 { if x > 2 * i { b += 1 } else { break } }",
+        "if x > 4 { a += d6 }",
+        "if x < 3 { score += 1 }",
+        "if x > 6 { a = 1 / 2 }",
+        "if x > 4 { a += 9223372036854775807 }",
+        "if x == 2 { b = 6 mod (a - 1) }",
+        "require x != 4 else \"four\"",
+        "while x > 5 { x -= 3; b += 1 }",
+        "{ let r = 2d3; if r[1] > x - 3 { a += r[2] } else { b += 1 } }",
+        "{ let r = 3d3; let s = 2d3; for i in 1 to 2 { if r[i] > s[i] { a += 1 } else { b += 1 } } }",
+    ]);
+    let last =
+        any_of(&["a", "[a, b]", "a + b + score", "a > b", "[x, a]", "if x > 2 { a } else { b }"]);
+    (roll, step.clone(), step, last)
+        .prop_map(|(roll, first, second, last)| {
+            format!("let a = 1; let b = 0; let x = {roll}; {first}; {second}; {last}")
+        })
+        .boxed()
+}
+
 pub(super) fn line() -> impl Strategy<Value = String> {
-    prop_oneof![5 => pool_readings(), 3 => rolls_for_hits(), 2 => folded_lists(), 2 => sums(), 2 => units(), 2 => cards()]
+    prop_oneof![5 => pool_readings(), 3 => rolls_for_hits(), 3 => branchings(), 2 => folded_lists(), 2 => sums(), 2 => units(), 2 => cards()]
 }

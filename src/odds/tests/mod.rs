@@ -18,8 +18,6 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use std::cell::Cell;
 use std::collections::HashMap;
 
-const EFFORT: Effort = Effort { times: 1, is_interrupted: &|| false };
-
 struct OneFile<'a>(&'a str);
 
 impl Files for OneFile<'_> {
@@ -103,9 +101,9 @@ fn enumerate(
 }
 
 fn by_outcome(odds: Odds) -> HashMap<Outcome, RBig> {
-    let reduced = |(outcome, chance): (Outcome, dashu_ratio::Relaxed)| {
-        assert_eq!(chance.to_string(), chance.clone().canonicalize().to_string());
-        (outcome, chance.canonicalize())
+    let reduced = |(outcome, chance): (Outcome, super::Reduced)| {
+        assert_eq!(chance.to_string(), chance.to_big().to_string());
+        (outcome, chance.to_big())
     };
     odds.outcomes.into_iter().map(reduced).collect()
 }
@@ -142,7 +140,7 @@ fn compare_with_enumeration(model: &Model, game: &Game, text: &str) -> Result<u3
     let line = question(model, text);
     let Some(expected) = enumerate(model, &line, game) else { return Ok(0) };
     prop_assert_ne!(&expected, &Err(Code::Internal), "{}", text);
-    match (odds(model, &line, game, EFFORT), expected) {
+    match (odds(model, &line, game, Effort::USUAL), expected) {
         (Ok(odds), Ok(expected)) => prop_assert_eq!(by_outcome(odds), expected, "{}", text),
         // A line that can fail in two ways may be found to fail in either.
         (Err(fault), Err(_)) => prop_assert_ne!(fault.code, Code::Internal, "{}", text),
@@ -165,7 +163,8 @@ fn any_dice_read_in_any_way_agree_with_enumeration() {
     search(400, programs::dice_reading(), |text| {
         let line = question(&model, &text);
         let Some(expected) = enumerate(&model, &line, &game) else { return Ok(0) };
-        let found = odds(&model, &line, &game, EFFORT).map(by_outcome).map_err(|fault| fault.code);
+        let found =
+            odds(&model, &line, &game, Effort::USUAL).map(by_outcome).map_err(|fault| fault.code);
         prop_assert_eq!(found, expected);
         Ok(1)
     });
@@ -174,20 +173,20 @@ fn any_dice_read_in_any_way_agree_with_enumeration() {
 #[test]
 fn each_method_agrees_with_enumeration() {
     let (model, game) = start(&format!("{}{}", programs::RULES, methods::RULES));
-    search(600, methods::line(), |text| compare_with_enumeration(&model, &game, &text));
+    search(720, methods::line(), |text| compare_with_enumeration(&model, &game, &text));
 }
 
 /// Each count lies within five standard deviations of what the exact odds expect.
 fn assert_sim_fits(model: &Model, line: &CheckedLine, game: &Game, exact: &Odds, trials: u64) {
-    let counts: HashMap<Outcome, u64> = simulate(model, line, game, trials, 7, EFFORT, &|_| ())
-        .unwrap()
-        .outcomes
-        .into_iter()
-        .collect();
+    let counts: HashMap<Outcome, u64> =
+        simulate(model, line, game, trials, 7, Effort::USUAL, &|_| ())
+            .unwrap()
+            .outcomes
+            .into_iter()
+            .collect();
     assert!(counts.keys().all(|seen| exact.outcomes.iter().any(|(outcome, _)| outcome == seen)));
     for (outcome, chance) in &exact.outcomes {
-        let (chance, count) =
-            (chance.to_f64().value(), counts.get(outcome).copied().unwrap_or(0) as f64);
+        let (chance, count) = (chance.to_f64(), counts.get(outcome).copied().unwrap_or(0) as f64);
         let expected = chance * trials as f64;
         assert!(
             (count - expected).abs() <= 5.0 * (expected * (1.0 - chance)).sqrt() + 4.0,
@@ -203,7 +202,7 @@ fn sim_agrees_with_the_engine() {
         let mut compared = 0;
         for line in lines.iter().map(|text| question(&model, text)) {
             if let Some(Ok(_)) = enumerate(&model, &line, &game) {
-                let exact = odds(&model, &line, &game, EFFORT).unwrap();
+                let exact = odds(&model, &line, &game, Effort::USUAL).unwrap();
                 assert_sim_fits(&model, &line, &game, &exact, 2_000);
                 compared += 1;
             }
@@ -238,7 +237,7 @@ fn dice_without_an_end_agree_with_sim() {
     let (model, game) = start("");
     for text in lines {
         let line = question(&model, text);
-        let exact = odds(&model, &line, &game, EFFORT).unwrap();
+        let exact = odds(&model, &line, &game, Effort::USUAL).unwrap();
         assert!(exact.unresolved.to_f64().value() < 1e-12, "{text}");
         assert_sim_fits(&model, &line, &game, &exact, 30_000);
     }

@@ -47,8 +47,7 @@ fn odds(found: &Distribution, extra: &dyn Fn(&Outcome) -> Json) -> Json {
     let object = match found {
         Distribution::Exact(odds) => {
             let outcomes = odds.outcomes.iter().map(|(it, chance)| {
-                let figures =
-                    object! { "chance": chance.to_string(), "p": chance.to_f64().value() };
+                let figures = object! { "chance": chance.to_string(), "p": chance.to_f64() };
                 outcome(it).and(figures).and(extra(it))
             });
             object! {

@@ -103,7 +103,7 @@ fn flags(answer: &Answer, width: usize) -> Styled {
 fn exact_chance(odds: &CaseOdds) -> Option<String> {
     let Distribution::Exact(odds) = &odds.distribution else { return None };
     match odds.outcomes.iter().find(|(it, _)| *it == Outcome::Value(Datum::Flag(true))) {
-        Some((_, chance)) => short_fraction(&chance.clone().canonicalize()),
+        Some((_, chance)) => short_fraction(&chance.to_big()),
         None => odds.unresolved.is_zero().then(|| "0".to_owned()),
     }
 }

@@ -68,7 +68,7 @@ fn precision(found: &Distribution, folds: &[Fold], rows: &[f64]) -> Option<Figur
     let (heading, cells): (_, Vec<String>) = match found {
         Distribution::Exact(odds) => {
             let fraction = |fold: &Fold| match *fold.members {
-                [only] => short_fraction(&odds.outcomes[only].1.clone().canonicalize()),
+                [only] => short_fraction(&odds.outcomes[only].1.to_big()),
                 _ => None,
             };
             ("exact", folds.iter().map(|fold| fraction(fold).unwrap_or_default()).collect())
