@@ -10,11 +10,12 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import zip_longest
+from operator import truediv
 from pathlib import Path
 from statistics import geometric_mean, median
-from typing import Any
 
 from peers import CLIFFS, PROBLEMS, Model
 
@@ -23,6 +24,8 @@ ROOT = HERE.parent.parent
 PROFILE = os.environ.get("PROFILE", "release")
 BUILT = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / PROFILE
 SANDTABLE = str(BUILT / "sandtable")
+ROUNDS = 7
+SLOW_MS = 2_000
 TRIALS = 10_000_000
 SIMULATED = {
     "morale(2d6 + 4) with flanked": "morale",
@@ -46,12 +49,26 @@ def timed(command: list[str]) -> tuple[float, float, str]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit, output
 
 
-def solved(command: list[str]) -> tuple[float, Any, float]:
-    """The median compute time in ms, each in a fresh process, the odds, and any second time."""
-    runs = [json.loads(timed(command)[2])]
-    runs += [json.loads(timed(command)[2]) for _ in range(8 if runs[0]["seconds"] < 2 else 0)]
-    first, again = (1e3 * median(run.get(it, 0) for run in runs) for it in ("seconds", "again"))
-    return first, runs[0]["odds"], again
+@dataclass
+class Solved:
+    """One program's answer to a problem, and its compute times in ms, one for each round."""
+
+    command: list[str]
+    odds: dict[str, str] = field(default_factory=dict)
+    first: list[float] = field(default_factory=list)
+    again: list[float] = field(default_factory=list)
+
+    def add_round(self) -> None:
+        """The median of three fresh processes. One that takes over two seconds is run only once."""
+        if self.first and self.first[0] > SLOW_MS:
+            self.first.append(self.first[0])
+            return
+        runs = [json.loads(timed(self.command)[2])]
+        if 1e3 * runs[0]["seconds"] <= SLOW_MS:
+            runs += [json.loads(timed(self.command)[2]) for _ in range(2)]
+        self.odds = runs[0]["odds"]
+        self.first.append(1e3 * median(run["seconds"] for run in runs))
+        self.again.append(1e3 * median(run.get("again", 0) for run in runs))
 
 
 def agree(ours: dict[str, str], theirs: dict[str, str]) -> bool:
@@ -63,18 +80,23 @@ def agree(ours: dict[str, str], theirs: dict[str, str]) -> bool:
 
 
 def ratios(rules: str, problems: dict[str, dict[str, Model]]) -> list[tuple[float, float, float]]:
-    """Prints a row for each problem. Gives the faster peer's time, and Sandtable's two."""
+    """Prints a row for each problem. Gives the faster peer's time, and Sandtable's two ratios."""
     found = []
     for line, models in problems.items():
-        timer = str(BUILT / "examples" / "time-odds")
-        ours, answer, again = solved([timer, str(HERE / rules), line])
-        peers = [solved([sys.executable, str(HERE / "peers.py"), peer, line]) for peer in models]
-        if not all(agree(answer, theirs) for _, theirs, _ in peers):
+        ours = Solved([str(BUILT / "examples" / "time-odds"), str(HERE / rules), line])
+        peers = [Solved([sys.executable, str(HERE / "peers.py"), peer, line]) for peer in models]
+        # A shared machine's speed drifts, so only times from the same round are compared.
+        for _ in range(ROUNDS):
+            for side in [ours, *peers]:
+                side.add_round()
+        if not all(agree(ours.odds, peer.odds) for peer in peers):
             sys.exit(f"the answers differ for {line}")
-        best = min(took for took, _, _ in peers)
-        found.append((best, ours, again))
-        times = " | ".join(f"{took:,.1f}" for took, _, _ in peers)
-        print(f"| `{line}` | {ours:.2f} | {again:.2f} | {times} | {best / ours:.1f}× |", flush=True)
+        best = min((peer.first for peer in peers), key=median)
+        first, again = (median(map(truediv, best, own)) for own in (ours.first, ours.again))
+        found.append((median(best), first, again))
+        own = f"{median(ours.first):.2f} | {median(ours.again):.2f}"
+        theirs = " | ".join(f"{median(peer.first):,.1f}" for peer in peers)
+        print(f"| `{line}` | {own} | {theirs} | {first:.1f}× |", flush=True)
     return found
 
 
@@ -83,8 +105,8 @@ def summary(what: str, found: list[float]) -> None:
 
 
 def summaries(what: str, found: list[tuple[float, float, float]]) -> None:
-    summary(what, [peer / ours for peer, ours, _ in found])
-    summary("The same, by the second time", [peer / again for peer, _, again in found])
+    summary(what, [first for _, first, _ in found])
+    summary("The same, by the second time", [again for _, _, again in found])
 
 
 def odds() -> None:
