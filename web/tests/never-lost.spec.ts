@@ -227,3 +227,18 @@ test("a game as the first version of the app stored it opens, in mid-question", 
   await app.tap("Birch");
   await expect(app.result).toContainText("Birch men: 4 → 3");
 });
+
+test("a game that another tab has deleted is not exported as an empty file", async ({ app, page }) => {
+  await app.playFord();
+  const [other, downloads] = [await app.newTab(), [] as unknown[]];
+  page.on("download", (download) => downloads.push(download));
+  for (const tab of [page, other.page]) {
+    await tab.goto(app.url);
+    await tab.getByRole("button", { name: /^Options for/ }).tap();
+  }
+  for (const name of ["Delete…", "Delete for good"]) await other.page.getByRole("button", { name }).tap();
+  await expect(other.page.getByText("Games in progress")).toHaveCount(0);
+  await page.getByRole("button", { name: "Export" }).tap();
+  await expect(page.getByText("Games in progress")).toHaveCount(0);
+  expect(downloads).toEqual([]);
+});

@@ -64,9 +64,12 @@ export function Home(): JSX.Element {
                 href={address("game", game.id)}
                 title={game.title}
                 about={[game.summary, when(game.updated)].filter(Boolean).join(" · ")}
-                onExport={async () =>
-                  download(`${fileStem(game.title)}.save`, (await readGame(game.id))?.save ?? "")
-                }
+                onExport={async () => {
+                  const found = await readGame(game.id);
+                  // Another tab may have deleted it.
+                  if (found) download(`${fileStem(game.title)}.save`, found.save);
+                  else refresh();
+                }}
                 onDelete={() => deleteGame(game.id).then(refresh)}
               />
             ))}

@@ -53,22 +53,30 @@ export function deleteGame(id: string): Promise<void> {
 
 /** Writes one game as it grows. It never writes over moves that another tab has made. */
 export class GameWriter {
+  /** How many of the save's pieces have been written. */
+  private written = 0;
+
   constructor(
     public id: string = newId(),
-    /** What the store is known to hold. */
+    /** The parts that the store is known to hold, and their text if they are not this writer's own. */
     private stored: { parts: number; save: string } = { parts: 0, save: "" },
   ) {}
 
-  /** Says whether the game had moved on elsewhere, so that this one now goes on as a copy with a new id. */
-  async write(save: string, details: GameDetails): Promise<boolean> {
+  /**
+   * The save comes in the pieces that it has grown by, so that a move costs no more in a long game.
+   * Says whether the game had moved on elsewhere, so that this one now goes on as a copy with a new id.
+   */
+  async write(pieces: readonly string[], details: GameDetails): Promise<boolean> {
+    const length = pieces.length;
     const written = await withDatabase(async (database) => {
       const writing = database.transaction(["games", "parts"], "readwrite", { durability: "strict" });
       const [games, parts] = [writing.objectStore("games"), writing.objectStore("parts")];
       const change = async () => {
         const found = await games.get(this.id);
         const id = found && found.parts !== this.stored.parts ? newId() : this.id;
-        const goesOn = found && id === this.id && save.startsWith(this.stored.save);
-        const added = goesOn ? save.slice(this.stored.save.length) : save;
+        const unwritten = pieces.slice(this.written, length).join("");
+        const goesOn = found && id === this.id && unwritten.startsWith(this.stored.save);
+        const added = goesOn ? unwritten.slice(this.stored.save.length) : pieces.slice(0, length).join("");
         let count = goesOn ? found.parts : 0;
         const requests: Promise<unknown>[] = [];
         try {
@@ -90,7 +98,7 @@ export class GameWriter {
       return (await Promise.all([change(), writing.done]))[0];
     });
     const isCopy = written.id !== this.id;
-    [this.id, this.stored] = [written.id, { parts: written.count, save }];
+    [this.id, this.stored, this.written] = [written.id, { parts: written.count, save: "" }, length];
     return isCopy;
   }
 }

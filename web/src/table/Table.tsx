@@ -1,7 +1,6 @@
 /** The screen of a game: the banner above, Undo and Next below, and between them the game or whatever is open. */
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { useLasting } from "../ui/hooks.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { ActionsPanel, Dock } from "./Actions.tsx";
 import { Composer } from "./Composer.tsx";
@@ -167,9 +166,9 @@ function Bar({ desk }: { desk: Desk }): JSX.Element {
   const { moves, undo } = game.screen.value;
   const next = moves.find((move) => move.is_next);
   const isAsking = game.asking.value !== null;
-  const isSlow = useLasting(game.isBusy.value, 1500);
+  // Given the signal itself, the attribute changes with nothing drawn again ahead of the move.
   return (
-    <footer class="bar" aria-busy={desk.isDeaf.value}>
+    <footer class="bar" aria-busy={desk.isDeaf}>
       <button
         type="button"
         class="undo"
@@ -178,7 +177,7 @@ function Bar({ desk }: { desk: Desk }): JSX.Element {
       >
         <Icon name="undo" /> Undo
       </button>
-      {isSlow ? (
+      {game.isSlow.value ? (
         <button type="button" class="working" onClick={() => game.stop()}>
           Still working… Stop
         </button>

@@ -33,6 +33,7 @@ export type Keeping = { state: "kept" } | { state: "copied" } | { state: "failin
 
 /** How many characters fit across a phone. */
 const NARROW = 42;
+const PATIENCE_MS = 1500;
 const UNTITLED = "Untitled rules";
 
 export class Game {
@@ -40,9 +41,12 @@ export class Game {
   readonly latest = signal<Latest | null>(null);
   readonly asking = signal<(OpenLine & { label: string | null; prompt: Prompt }) | null>(null);
   readonly isBusy = signal(false);
+  /** Whether it has been busy for long enough that the player may want to stop it. */
+  readonly isSlow = signal(false);
   readonly keeping = signal<Keeping>({ state: "kept" });
   readonly adviser = new Adviser(() => this.save);
-  save: string;
+  /** The save as it was opened, and what each line has added. */
+  private readonly pieces: string[];
   /** The worker that holds this game, and its being brought back. */
   private generation: number;
   private revived: Promise<unknown> = Promise.resolve();
@@ -55,7 +59,7 @@ export class Game {
     readonly rules: string | null,
   ) {
     this.generation = core.generation;
-    this.save = opening.saved;
+    this.pieces = [opening.saved];
     this.screen = signal(opening.screen as Screen);
     const { outcome, warnings } = opening;
     if (outcome || warnings.flat().length > 0) {
@@ -92,6 +96,10 @@ export class Game {
     }
   }
 
+  get save(): string {
+    return this.pieces.join("");
+  }
+
   get title(): string {
     return this.screen.value.title ?? UNTITLED;
   }
@@ -124,6 +132,7 @@ export class Game {
   ): Promise<void> {
     if (this.isBusy.value) return;
     this.isBusy.value = true;
+    const patience = setTimeout(() => (this.isSlow.value = true), PATIENCE_MS);
     let update: Update;
     try {
       update = await this.ask("enter", { line, answers, width: innerWidth < 700 ? NARROW : 72 });
@@ -142,15 +151,16 @@ export class Game {
     }
     const { prompt, outcome, message, text, faults, warnings, saved } = update;
     const screen = update.screen && withAllCards(update.screen, this.screen.value);
-    this.save += saved;
+    if (saved) this.pieces.push(saved);
     if (saved || prompt || this.asking.value)
       await this.keep(prompt && { line, answers }, screen ?? this.screen.value);
+    clearTimeout(patience);
     batch(() => {
       this.asking.value = prompt && { line, answers, label, prompt };
       if (screen) this.screen.value = screen;
       if (!prompt)
         this.latest.value = { line, label, outcome, message, text, faults: [...faults, ...warnings.flat()] };
-      this.isBusy.value = false;
+      this.isBusy.value = this.isSlow.value = false;
       onShow?.();
     });
   }
@@ -181,7 +191,7 @@ export class Game {
         summary: screen.summary,
         asking,
       };
-      const isCopy = await this.writer?.write(this.save, details);
+      const isCopy = await this.writer?.write(this.pieces, details);
       if (isCopy || this.keeping.value.state === "failing")
         this.keeping.value = { state: isCopy ? "copied" : "kept" };
     } catch (error) {
