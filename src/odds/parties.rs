@@ -18,13 +18,23 @@ use std::ops::Range;
 /// The most instructions that one outcome is followed for. The machine can then stop a runaway loop.
 const MOST_STEPS: usize = 200;
 
+pub(super) const MOST_OUTCOMES: usize = u16::MAX as usize;
+
+/// A register, and each value that may be rolled into it.
+pub(super) type Roll<'r> = (Register, &'r [Value]);
+
+/// An outcome's place in the first roll's values, in the second's, in a column, and in a list of one.
+type Member = [u16; 4];
+const IN_COLUMN: usize = 2;
+const ALONE: usize = 3;
+
 pub(super) struct Parties<'r> {
-    rolled: &'r [Value],
+    rolls: &'r [Roll<'r>],
     /// What each outcome has in some registers, for the parties in which those differ.
     columns: SmallVec<[(Register, Vec<Value>); 2]>,
     each: Vec<Party>,
     /// Each outcome's party.
-    places: Vec<u32>,
+    places: Vec<u16>,
     /// The work that it has taken.
     pub steps: usize,
 }
@@ -40,7 +50,7 @@ struct Party {
 #[derive(Clone, Copy)]
 enum Held {
     Shared(i64),
-    Rolled,
+    Rolled(usize),
     Column(usize),
 }
 
@@ -53,27 +63,30 @@ enum Results {
 struct Walker<'r, 'm> {
     parties: Parties<'r>,
     machine: &'m Machine<'m>,
-    /// The outcomes' numbers, with each party's together.
-    members: Vec<u32>,
+    /// Each party's are together.
+    members: Vec<Member>,
     /// Of the last operation, one for each member of its party.
     results: Vec<i64>,
     waiting: Vec<Party>,
 }
 
 impl<'r> Parties<'r> {
-    /// `rolled` are two or more outcomes, which are put in `to` and go on from `position`.
-    pub fn new(
-        (to, rolled): (Register, &'r [Value]),
-        position: usize,
-        scope: &Scope,
-        machine: &Machine,
-    ) -> Self {
-        let (count, changes) = (rolled.len(), smallvec::smallvec![(to, Held::Rolled)]);
+    /// The outcomes of one roll, or each of those with each of a second roll's in turn, which go on from
+    /// `position`. There must be no more than [`MOST_OUTCOMES`].
+    pub fn new(rolls: &'r [Roll<'r>], position: usize, scope: &Scope, machine: &Machine) -> Self {
+        let mut members = Vec::with_capacity(rolls[0].1.len() * width(rolls));
+        for first in 0..rolls[0].1.len() as u16 {
+            for second in 0..width(rolls) as u16 {
+                members.push([first, second, members.len() as u16, 0]);
+            }
+        }
+        let count = members.len();
+        let changes = (0..).zip(rolls).map(|(roll, (to, _))| (*to, Held::Rolled(roll))).collect();
         let (columns, each, places) = (SmallVec::new(), Vec::new(), vec![0; count]);
         let mut walker = Walker {
-            parties: Parties { rolled, columns, each, places, steps: count },
+            parties: Parties { rolls, columns, each, places, steps: count },
             machine,
-            members: (0..count as u32).collect(),
+            members,
             results: vec![0; count],
             waiting: Vec::new(),
         };
@@ -82,7 +95,7 @@ impl<'r> Parties<'r> {
             while walker.step(&mut party, scope).is_some() {}
             let Parties { each, places, .. } = &mut walker.parties;
             for member in &walker.members[party.members.clone()] {
-                places[*member as usize] = each.len() as u32;
+                places[usize::from(member[IN_COLUMN])] = each.len() as u16;
             }
             each.push(party);
             next = walker.waiting.pop();
@@ -105,11 +118,14 @@ impl<'r> Parties<'r> {
 
     /// Brings a machine, which is as it was before the roll, to where an outcome has got. Gives that position.
     pub fn catch_up(&self, outcome: usize, machine: &mut Machine) -> usize {
-        let party = &self.each[self.party_of(outcome)];
+        let (party, width) = (&self.each[self.party_of(outcome)], width(self.rolls));
         for &(register, held) in &party.changes {
             match held {
                 Held::Shared(int) => machine.set_int(register, int),
-                Held::Rolled => machine.put(register, &self.rolled[outcome]),
+                Held::Rolled(roll) => {
+                    let place = if roll == 0 { outcome / width } else { outcome % width };
+                    machine.put(register, &self.rolls[roll].1[place])
+                }
                 Held::Column(column) => machine.put(register, &self.columns[column].1[outcome]),
             }
         }
@@ -137,9 +153,14 @@ impl Walker<'_, '_> {
             _ if point.mode == Mode::Skip => {}
             _ if point.role != Role::Plain => return None,
             Instruction::Each(_) => {
-                for &pool in &point.pools {
-                    let is_rolled = |it: &Value| !matches!(it, Value::Unrolled(_));
-                    self.work_out(party, [pool, pool], |it, _| is_rolled(it).then_some(0))?;
+                let waits = |value: &Value| matches!(value, Value::Unrolled(_));
+                let may_wait = |pool: &Register| match party.held(*pool) {
+                    None => waits(self.machine.get(*pool)),
+                    Some(Held::Rolled(roll)) => self.parties.rolls[roll].1.iter().any(waits),
+                    Some(Held::Shared(_) | Held::Column(_)) => false,
+                };
+                if point.pools.iter().any(may_wait) {
+                    return None;
                 }
             }
             Instruction::Jump { target } => next = target as usize,
@@ -199,22 +220,20 @@ impl Walker<'_, '_> {
             }))
         };
         let shared = [shared(0), shared(1)];
-        // One value for each outcome, or just the one.
         let values = |at: usize| match held[at] {
-            None => std::slice::from_ref(machine.get(operands[at])),
-            Some(Held::Shared(_)) => std::slice::from_ref(&*shared[at]),
-            Some(Held::Rolled) => parties.rolled,
-            Some(Held::Column(column)) => &parties.columns[column].1,
+            None => (std::slice::from_ref(machine.get(operands[at])), ALONE),
+            Some(Held::Shared(_)) => (std::slice::from_ref(&*shared[at]), ALONE),
+            Some(Held::Rolled(roll)) => (parties.rolls[roll].1, roll),
+            Some(Held::Column(column)) => (&parties.columns[column].1[..], IN_COLUMN),
         };
-        let (a, b) = (values(0), values(1));
+        let ((a, in_a), (b, in_b)) = (values(0), values(1));
         if let ([a], [b]) = (a, b) {
             return operation(a, b).map(Results::Shared);
         }
         let members = &self.members[party.members.clone()];
         let results = &mut results[..members.len()];
         for (result, member) in results.iter_mut().zip(members) {
-            let place = |values: &[Value]| (*member as usize).min(values.len() - 1);
-            *result = operation(&a[place(a)], &b[place(b)])?;
+            *result = operation(&a[usize::from(member[in_a])], &b[usize::from(member[in_b])])?;
         }
         parties.steps += members.len() / 2;
         let is_shared = results.iter().all(|result| *result == results[0]);
@@ -249,7 +268,7 @@ impl Walker<'_, '_> {
         }
         let values = &mut columns[column].1[..];
         for (member, result) in self.members[party.members.clone()].iter().zip(&self.results) {
-            if let Value::Int(own) = &mut values[*member as usize] {
+            if let Value::Int(own) = &mut values[usize::from(member[IN_COLUMN])] {
                 *own = *result;
             }
         }
@@ -269,6 +288,11 @@ impl Walker<'_, '_> {
         self.waiting.push(Party { position: target, steps: party.steps + 1, members, changes });
         self.parties.steps += 8;
     }
+}
+
+/// How many outcomes there are for each of the first roll's.
+fn width(rolls: &[Roll]) -> usize {
+    rolls.get(1).map_or(1, |(_, values)| values.len())
 }
 
 fn calculation(op: Arithmetic) -> impl Fn(&Value, &Value) -> Option<i64> {

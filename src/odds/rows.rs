@@ -1,15 +1,16 @@
 //! Finds a state's row: the state that each outcome of its next fork leads to.
 
+use super::budget::bytes_of_weight;
 use super::chain::{START, State};
 use super::engine::{Engine, STOPPED, Search};
 use super::fork::Fork;
-use super::parties::Parties;
+use super::parties::{MOST_OUTCOMES, Parties};
 use super::scope::Scope;
 use super::walk::Reached;
 use super::weights::{Spread, Weights};
 use crate::program::{Instruction, Register};
 use crate::value::{Fault, Value, number};
-use dashu_int::UBig;
+use dashu_base::BitTest;
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -47,7 +48,7 @@ impl Engine<'_> {
         self.budget.spend(spread.weights.each.len() * (restored / 2))?;
         let sequel = self.sequel(search, position, &fork)?;
         if sequel.is_none()
-            && spread.values.len() >= FEWEST_FOR_PARTIES
+            && (FEWEST_FOR_PARTIES..=MOST_OUTCOMES).contains(&spread.values.len())
             && let Some(row) = self.row_by_parties(search, position, &fork, before)?
         {
             return Ok(row);
@@ -87,11 +88,16 @@ impl Engine<'_> {
         else {
             return Ok(None);
         };
-        let parties = Parties::new((to, values), fork.next, scope, &self.machine);
+        let second = self.second_pool(search, position, fork);
+        let second = second.map_err(|it| self.machine.place(it, position))?;
+        let mut rolls: SmallVec<[_; 2]> = smallvec::smallvec![(to, &values[..])];
+        rolls.extend(second.as_ref().map(|(to, spread)| (*to, &spread.values[..])));
+        let outcomes = rolls.iter().map(|(_, values)| values.len()).product();
+        let parties = Parties::new(&rolls, fork.next, scope, &self.machine);
         self.budget.spend(parties.steps)?;
         let mut shared: SmallVec<[_; 8]> = parties.are_alike(scope).map(|it| (it, None)).collect();
-        let (mut targets, mut places) = (Vec::new(), Vec::with_capacity(values.len()));
-        for outcome in 0..values.len() {
+        let (mut targets, mut places) = (Vec::new(), Vec::with_capacity(outcomes));
+        for outcome in 0..outcomes {
             let (is_alike, known) = &mut shared[parties.party_of(outcome)];
             places.push(known.unwrap_or(targets.len()));
             if known.is_none() {
@@ -102,13 +108,49 @@ impl Engine<'_> {
                 targets.push(self.state(search, reached)?);
             }
         }
-        vain.set(if 2 * targets.len() > values.len() { vain.get() + 1 } else { 0 });
-        if targets.len() == values.len() {
-            return Ok(Some((targets, weights.clone())));
-        }
-        self.budget.multiply(values.len(), &weights.total, &UBig::ONE)?;
-        let weights = weights.gathered(&places, targets.len());
+        vain.set(if 2 * targets.len() > outcomes { vain.get() + 1 } else { 0 });
+        let more = match &second {
+            Some((_, spread)) => &spread.weights,
+            None if targets.len() == outcomes => return Ok(Some((targets, weights.clone()))),
+            None => &self.certain,
+        };
+        self.budget.multiply(outcomes, &weights.total, &more.total)?;
+        // The row's own memory is counted where it is kept.
+        let (held, bits) = (self.budget.bytes, weights.total.bit_len() + more.total.bit_len());
+        self.budget.hold(targets.len().saturating_mul(2 * bytes_of_weight(bits)))?;
+        let weights = weights.gathered(more, &places, targets.len());
+        self.budget.bytes = held;
         Ok(Some((targets, Rc::new(weights))))
+    }
+
+    /// Where a loop reads the ends of two pools, the second is rolled straight after the first. At a
+    /// search's start no other state could share the ones between, so the two may as well be one roll.
+    fn second_pool(
+        &mut self,
+        search: &Search,
+        position: usize,
+        first: &Fork,
+    ) -> Result<Option<(Register, Rc<Spread>)>, Fault> {
+        let (point, code) = (search.scope.plan.at(position), &self.machine.program.code);
+        let is_first = |register: Register| first.to.contains(&register);
+        if search.states.len() != START as usize + 1
+            || first.next != position
+            || !matches!(code[position], Instruction::Each(_))
+            || point.live.bounds().any(is_first)
+        {
+            return Ok(None);
+        }
+        let mut others = point.pools.iter().copied().filter(|it| !is_first(*it));
+        let Some((register, pool)) = others.find_map(|it| Some((it, self.unrolled_in(it)?))) else {
+            return Ok(None);
+        };
+        let views = self.views_at(search, position, register);
+        if views.is_whole || !views.reads_ends() {
+            return Ok(None);
+        }
+        let spread = self.roll_pools(pool, views)?;
+        let outcomes = first.spread.values.len().saturating_mul(spread.values.len());
+        Ok((1..=MOST_OUTCOMES).contains(&outcomes).then_some((register, spread)))
     }
 
     /// Whether a fork's outcomes are given back as they are, and are all that is wanted of the scope.

@@ -2,7 +2,7 @@
 
 use super::Reduced;
 use super::size::Footprint;
-use super::words::add_multiple;
+use super::words::{add_multiple, add_product};
 use crate::value::Value;
 use dashu_base::{BitTest, DivRem, Gcd};
 use dashu_int::UBig;
@@ -86,11 +86,22 @@ impl Weights {
         }
     }
 
-    /// With each weight added to the one at its place, of `count` in all.
-    pub fn gathered(&self, places: &[usize], count: usize) -> Weights {
-        let mut each = vec![UBig::ZERO; count];
-        places.iter().zip(&self.each).for_each(|(place, weight)| each[*place] += weight);
-        let (total, factors) = (self.total.clone(), self.factors.clone());
+    /// Each of these times each of the others in turn, added to the weight at its place, of `count` in all.
+    pub fn gathered(&self, others: &Weights, places: &[usize], count: usize) -> Weights {
+        let (total, mut factors) = (&self.total * &others.total, self.factors.clone());
+        factors.times(&others.factors);
+        let width = total.as_words().len();
+        let mut sums = vec![0; count * width];
+        for (weight, places) in self.each.iter().zip(places.chunks(others.each.len())) {
+            for (other, place) in others.each.iter().zip(places) {
+                add_product(
+                    &mut sums[place * width..][..width],
+                    weight.as_words(),
+                    other.as_words(),
+                );
+            }
+        }
+        let each = sums.chunks(width).map(UBig::from_words).collect();
         Weights { each, total, factors, rough: OnceCell::new(), is_whole: OnceCell::new() }
     }
 

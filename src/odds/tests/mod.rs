@@ -176,6 +176,42 @@ fn each_method_agrees_with_enumeration() {
     search(720, methods::line(), |text| compare_with_enumeration(&model, &game, &text));
 }
 
+#[test]
+fn the_best_few_dice_agree_with_enumeration_at_every_depth() {
+    let (model, game) = start(&format!("{}{}", programs::RULES, methods::RULES));
+    for pool in ["5d2", "4d4", "4d1", "(4 of skew)", "5d3kh4", "4d3dl", "3d3ro1", "pool(3d3, 2)"] {
+        for depth in 1..=5 {
+            let text = format!(
+                "let r = {pool}; let t = count(r); \
+                 for i in 1 to min({depth}, count(r)) {{ t = t * 7 + r[i] }}; t"
+            );
+            assert_eq!(compare_with_enumeration(&model, &game, &text).unwrap(), 1, "{text}");
+        }
+    }
+}
+
+#[test]
+fn two_pools_that_a_loop_pairs_off_agree_with_enumeration() {
+    let (model, game) = start(&format!("{}{}", programs::RULES, methods::RULES));
+    let pools = ["3d3", "2d4", "1d6", "2d1", "(2 of skew)", "3d3kl2", "(2d4 where it > 1)"];
+    let turns = [
+        "if r[i] > s[i] { t += 1 } else { u -= 1 }",
+        "t = t * 9 + r[i] - s[i]",
+        "if i == 1 and r[i] == s[i] { u += d2 } else if s[i] > 2 { t = r[i] }",
+        "t += count(s, >= r[i])",
+        "require r[i] + s[i] != 5 else \"five\"",
+    ];
+    for (first, second) in pools.iter().flat_map(|first| pools.map(|second| (first, second))) {
+        for turn in turns {
+            let text = format!(
+                "let t = 0; let u = 0; let r = {first}; let s = {second}; \
+                 for i in 1 to min(count(r), count(s)) {{ {turn} }}; [t, u]"
+            );
+            assert_eq!(compare_with_enumeration(&model, &game, &text).unwrap(), 1, "{text}");
+        }
+    }
+}
+
 /// Each count lies within five standard deviations of what the exact odds expect.
 fn assert_sim_fits(model: &Model, line: &CheckedLine, game: &Game, exact: &Odds, trials: u64) {
     let counts: HashMap<Outcome, u64> =
