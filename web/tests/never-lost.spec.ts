@@ -234,7 +234,10 @@ test("a game that another tab has deleted is not exported as an empty file", asy
   page.on("download", (download) => downloads.push(download));
   for (const tab of [page, other.page]) {
     await tab.goto(app.url);
-    await tab.getByRole("button", { name: /^Options for/ }).tap();
+    await tab
+      .getByRole("button", { name: /^Options for/ })
+      .first()
+      .tap();
   }
   for (const name of ["Delete…", "Delete for good"]) await other.page.getByRole("button", { name }).tap();
   await expect(other.page.getByText("Games in progress")).toHaveCount(0);

@@ -117,8 +117,10 @@ test("with storage refused it says so, and the draft can be played and downloade
   await page.getByRole("link", { name: "Play" }).click();
   await page.getByRole("link", { name: "Open its rules in the workbench" }).click();
   expect(await writer.text()).toContain("# precious");
-  page.once("dialog", (warning) => void warning.dismiss());
-  await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
+  const [warning] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
+  // Chromium can crash if it is closed while the warning is still going.
+  await warning.dismiss();
+  expect(await writer.text()).toContain("# precious");
 });
 
 test("what was deleted is brought back from the versions, after a reload", async ({ app, page }) => {
