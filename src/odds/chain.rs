@@ -1,6 +1,7 @@
 //! A Markov chain over states, solved exactly, one strongly connected component at a time.
 
 use super::budget::{Budget, words};
+use super::states::USUAL_STATES;
 use super::weights::{Bases, Factors, Weights, reduce};
 use super::words::{add_product, divide_exactly};
 use crate::diagnostic::{Code, REPORT_IT};
@@ -44,6 +45,10 @@ pub(super) fn false_loop() -> Fault {
 
 impl Chain {
     pub fn set_row(&mut self, state: State, targets: &[State], weights: Rc<Weights>) {
+        if self.rows.is_empty() {
+            self.rows.reserve(USUAL_STATES);
+            self.targets.reserve(2 * USUAL_STATES);
+        }
         while self.rows.len() <= state as usize {
             self.rows.push(None);
         }
@@ -136,13 +141,12 @@ impl Chain {
         bases: &mut Bases,
         budget: &mut Budget,
     ) -> Result<(Vec<UBig>, UBig, Factors), Fault> {
-        if let Some((targets, weights)) = self.row(START).filter(|_| self.rows.len() == 2)
-            && !targets.contains(&START)
+        let leads_to_endings = |state| !self.targets(state).iter().any(|it| self.has_row(*it));
+        if let Some(start) = self.row(START)
+            && self.rows.len() <= USUAL_STATES
+            && start.0.iter().all(|state| leads_to_endings(*state))
         {
-            let mut mass = vec![UBig::ZERO; states];
-            budget.hold(weights.bytes())?;
-            targets.iter().zip(&weights.each).for_each(|(to, weight)| mass[*to as usize] += weight);
-            return Ok((mass, weights.total.clone(), weights.factors.clone()));
+            return self.solve_shallow(start, states, bases, budget);
         }
         let (mut order, components) = self.components(states);
         let mut ranks = vec![usize::MAX; if components.is_empty() { 0 } else { states }];
@@ -202,6 +206,47 @@ impl Chain {
         }
         let last = |state| open.take(state).map_or(UBig::ZERO, UBig::from_words);
         Ok(((0..states as State).map(last).collect(), denominator, common))
+    }
+
+    /// The same where every way ends within two steps, as most of a sweep's do, and so needs no order.
+    fn solve_shallow(
+        &self,
+        (targets, first): (&[State], &Weights),
+        states: usize,
+        bases: &Bases,
+        budget: &mut Budget,
+    ) -> Result<(Vec<UBig>, UBig, Factors), Fault> {
+        let mut mass = vec![UBig::ZERO; states];
+        budget.hold(first.bytes())?;
+        if self.rows.len() == START as usize + 1 {
+            targets.iter().zip(&first.each).for_each(|(to, weight)| mass[*to as usize] += weight);
+            return Ok((mass, first.total.clone(), first.factors.clone()));
+        }
+        let mut shares: [UBig; USUAL_STATES] = Default::default();
+        let mut common = Factors::default();
+        for (to, weight) in targets.iter().zip(&first.each) {
+            match self.row(*to) {
+                Some(_) => shares[*to as usize] += weight,
+                None => mass[*to as usize] += weight,
+            }
+        }
+        let seconds = || {
+            (0..).zip(&shares).filter_map(|(state, share)| {
+                self.row(state).filter(|_| !share.is_zero()).map(|row| (share, row))
+            })
+        };
+        seconds().for_each(|(_, (_, second))| common.cover(&second.factors));
+        budget.hold(states * (24 + (bases.bits(&common) + bases.bits(&first.factors)) / 8))?;
+        let whole = bases.product(&common);
+        budget.multiply(states, &whole, &first.total)?;
+        mass.iter_mut().filter(|it| !it.is_zero()).for_each(|it| *it *= &whole);
+        for (share, (endings, second)) in seconds() {
+            let share = share * bases.product(&common.over(&second.factors));
+            budget.multiply(2 + endings.len(), &share, &second.total)?;
+            endings.iter().zip(&second.each).for_each(|(to, it)| mass[*to as usize] += &share * it);
+        }
+        common.times(&first.factors);
+        Ok((mass, whole * &first.total, common))
     }
 
     /// The factors of a denominator that every path's divides, so that each step is whole-number arithmetic.

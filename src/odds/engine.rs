@@ -31,7 +31,12 @@ pub(super) const STOPPED: u32 = u32::MAX - 1;
 /// The start has a tag of its own, as it is never a place to merge.
 const STARTING: u32 = u32::MAX - 2;
 
-pub(super) const NEVER_ENDS: &str = "this loop never ends";
+const NEVER_ENDS: &str = "this loop never ends";
+
+/// Whether the reason of a stop is that of [`ENDLESS`].
+pub(super) fn is_endless_loop(why: &Value) -> bool {
+    why.as_text().is_ok_and(|it| it == NEVER_ENDS)
+}
 
 /// The work spent on finding the end of something whose remainder is already too small to matter.
 pub(super) const GRACE: usize = 3_000_000;
@@ -312,7 +317,9 @@ impl<'a> Engine<'a> {
     #[inline(never)]
     fn begin(&mut self, search: &mut Search) -> Result<(), Fault> {
         let scope = search.scope;
-        self.stopped(search, &Value::text(NEVER_ENDS))?;
+        search.states = States::with_room();
+        // This is `ENDLESS`. Few searches come to it, so its reason is made only by those.
+        search.states.number(STOPPED, [].into_iter(), &mut self.budget)?;
         let start = Self::values(&self.machine, scope.key(scope.code.start));
         search.states.number(STARTING, start, &mut self.budget).map(drop)
     }
@@ -400,32 +407,32 @@ impl<'a> Engine<'a> {
         let (states, heads, held) =
             (&search.states, &self.machine.program.loop_heads, self.budget.bytes);
         let is_loop_head = |state: State| heads.contains(states.get(state).0 as usize);
-        let (mut mass, mut total, mut factors) =
+        let (mut mass, mut total, factors) =
             chain.solve(states.len(), is_loop_head, &mut self.bases, &mut self.budget)?;
         self.budget.bytes = held;
         let most_bits = if mass.len() > MANY_STATES { SHORT } else { LONG };
-        if self.was_cut && round_down(&mut mass, &mut total, most_bits) {
-            factors = Factors::default();
-        }
+        let is_rounded = self.was_cut && round_down(&mut mass, &mut total, most_bits);
         let (mut values, mut stops, mut each) = (Vec::new(), Vec::new(), Vec::new());
         for (ending, kept) in [(FINISHED, &mut values), (STOPPED, &mut stops)] {
             for (state, weight) in (ENDLESS..)
                 .zip(&mut mass)
                 .filter(|(state, weight)| !weight.is_zero() && states.get(*state).0 == ending)
             {
-                kept.extend_from_slice(states.get(state).1);
+                match state {
+                    ENDLESS => kept.push(Value::text(NEVER_ENDS)),
+                    _ => kept.extend_from_slice(states.get(state).1),
+                }
                 each.push(std::mem::take(weight));
             }
         }
         self.budget.multiply(20, &total, &total)?;
         let width = search.scope.outputs.len()
             + usize::from(search.scope.is_routine && search.scope.plan.wanted.result);
-        Ok(Spread {
-            values,
-            width,
-            stops,
-            weights: Rc::new(self.bases.weights(each, total, &factors)),
-        })
+        let weights = match is_rounded {
+            true => self.bases.weights(each, total, &Factors::default()),
+            false => self.bases.factored(each, total, factors),
+        };
+        Ok(Spread { values, width, stops, weights: Rc::new(weights) })
     }
 
     /// The number of some views, by which they can be part of a key.

@@ -177,24 +177,24 @@ pub(crate) fn answer(
 
 /// Known if every outcome is a number.
 fn mean(spread: &Spread, budget: &mut Budget) -> Result<Option<RBig>, Fault> {
-    if !spread.stops.is_empty() {
+    let is_number = |outcome: &[Value]| outcome.first().is_some_and(Value::is_number);
+    if !spread.stops.is_empty() || !spread.outcomes().all(is_number) {
         return Ok(None);
     }
     // What the whole numbers come to, above zero and below it.
     let mut sums = [(); 2].map(|()| vec![0; spread.weights.total.as_words().len() + 2]);
     let mut rest = RBig::ZERO;
     for (outcome, weight) in spread.outcomes().zip(&spread.weights.each) {
-        match outcome.first() {
-            Some(Value::Int(int)) => {
+        match &outcome[0] {
+            Value::Int(int) => {
                 let size = UBig::from(int.unsigned_abs());
                 add_product(&mut sums[usize::from(*int < 0)], weight.as_words(), size.as_words())
             }
-            Some(other) if other.is_number() => {
+            other => {
                 let share = number::to_big(other)? * weight;
                 budget.multiply(24, rest.denominator(), share.denominator())?;
                 rest += share;
             }
-            _ => return Ok(None),
         }
     }
     let [above, below] = sums.map(|sum| IBig::from(UBig::from_words(&sum)));

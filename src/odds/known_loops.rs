@@ -4,7 +4,7 @@
 //! is known, so each case of a sweep costs about one round.
 
 use super::chain::{START, State};
-use super::engine::{Engine, FINISHED, NEVER_ENDS, Search};
+use super::engine::{Engine, FINISHED, Search, is_endless_loop};
 use super::rows::Row;
 use super::weights::Spread;
 use crate::value::{Fault, Value};
@@ -29,9 +29,7 @@ impl KnownLoops {
 
     pub fn learn(&mut self, key: LoopKey, spread: &Rc<Spread>) {
         // Weight may have gone these two ways before the loop was reached.
-        let never_ends =
-            spread.stops.iter().any(|why| why.as_text().is_ok_and(|it| it == NEVER_ENDS));
-        if !never_ends && spread.weights.unresolved().is_zero() {
+        if !spread.stops.iter().any(is_endless_loop) && spread.weights.unresolved().is_zero() {
             self.endings.insert(key, spread.clone());
         }
     }

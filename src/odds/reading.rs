@@ -66,25 +66,20 @@ impl Engine<'_> {
         {
             return Ok(Some(value));
         }
-        if let Instruction::Apply { op, .. } = &program.code[position]
-            && !matches!(**op, Op::Items | Op::Pool | Op::Keep(_))
-        {
-            return Ok(None);
-        }
-        let pools = &plan.at(position).pools;
-        let is_kept = |it: &Register| !plan.is_spent(program, position, *it);
-        if pools.iter().any(|it| self.unrolled_in(*it).is_some() && is_kept(it)) {
-            return Ok(None);
-        }
+        let point = plan.at(position);
+        let is_spent = || {
+            let mut waiting = point.pools.iter().filter(|it| self.unrolled_in(**it).is_some());
+            waiting.all(|it| plan.is_spent(program, position, *it))
+        };
         match &program.code[position] {
-            Instruction::Move { from, .. } => Ok(Some(self.machine.copy(*from))),
+            Instruction::Move { from, .. } if is_spent() => Ok(Some(self.machine.copy(*from))),
             Instruction::Apply { op, arguments, .. } => match (&**op, &arguments[..]) {
-                (Op::Items, [pool]) if plan.at(position).role == Role::Carry => {
+                (Op::Items, [pool]) if point.role == Role::Carry && is_spent() => {
                     Ok(Some(self.machine.copy(*pool)))
                 }
-                (Op::Pool, [only]) => Ok(Some(self.machine.copy(*only))),
-                (Op::Pool, parts) => self.joined(parts),
-                (Op::Keep(end), [pool, count]) => self.kept(*end, *pool, *count),
+                (Op::Pool, [only]) if is_spent() => Ok(Some(self.machine.copy(*only))),
+                (Op::Pool, parts) if is_spent() => self.joined(parts),
+                (Op::Keep(end), [pool, count]) if is_spent() => self.kept(*end, *pool, *count),
                 _ => Ok(None),
             },
             _ => Ok(None),

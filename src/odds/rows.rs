@@ -1,8 +1,8 @@
 //! Finds a state's row: the state that each outcome of its next fork leads to.
 
 use super::budget::bytes_of_weight;
-use super::chain::{START, State};
-use super::engine::{Engine, STOPPED, Search};
+use super::chain::{ENDLESS, START, State};
+use super::engine::{Engine, STOPPED, Search, is_endless_loop};
 use super::fork::Fork;
 use super::parties::{MOST_OUTCOMES, Parties};
 use super::scope::Scope;
@@ -204,6 +204,9 @@ impl Engine<'_> {
     }
 
     pub(super) fn stopped(&mut self, search: &mut Search, why: &Value) -> Result<State, Fault> {
+        if is_endless_loop(why) {
+            return Ok(ENDLESS);
+        }
         search.states.number(STOPPED, [why].into_iter(), &mut self.budget)
     }
 

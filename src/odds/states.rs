@@ -16,6 +16,9 @@ const STEPS_TO_FIND: usize = 6;
 const NEAR_STATES: usize = 100_000;
 const STEPS_TO_FIND_FAR: usize = 45;
 
+/// Most searches find no more states than this.
+pub(super) const USUAL_STATES: usize = 14;
+
 #[derive(Default)]
 pub(super) struct States {
     values: Vec<Value>,
@@ -28,6 +31,16 @@ pub(super) struct States {
 }
 
 impl States {
+    /// With room for a search of the usual size, which then never has to grow.
+    pub fn with_room() -> States {
+        States {
+            values: Vec::with_capacity(2 * USUAL_STATES),
+            entries: Vec::with_capacity(USUAL_STATES),
+            table: HashTable::with_capacity(USUAL_STATES),
+            ..States::default()
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.entries.len()
     }

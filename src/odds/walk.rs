@@ -139,6 +139,7 @@ impl Engine<'_> {
                 Instruction::LoadField { slot, unit, .. }
                 | Instruction::StoreField { slot, unit, .. },
             ) => _ = self.machine.unit(*slot, *unit)?,
+            // Each round of a battle comes here, so it is spared the tests of `without_forking`.
             (Mode::Run, Role::Plain, &Instruction::Roll { is_total: false, to, dice, count })
                 if point.pools.is_empty() && !self.machine.has_supply() =>
             {

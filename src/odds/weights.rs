@@ -2,7 +2,7 @@
 
 use super::Reduced;
 use super::size::Footprint;
-use super::words::{add_multiple, add_product};
+use super::words::{add_product, subtract_multiple};
 use crate::value::Value;
 use dashu_base::{BitTest, DivRem, Gcd};
 use dashu_int::UBig;
@@ -23,7 +23,8 @@ pub(super) struct Weights {
     pub total: UBig,
     pub factors: Factors,
     rough: OnceCell<Vec<f64>>,
-    is_whole: OnceCell<bool>,
+    /// Of the total, once the weights have been summed.
+    left: OnceCell<UBig>,
 }
 
 /// What can come of a roll, a call or a stretch of code.
@@ -75,15 +76,12 @@ impl Weights {
     }
 
     pub fn unresolved(&self) -> RBig {
-        let sum = || {
-            let mut sum = vec![0; self.total.as_words().len()];
-            self.each.iter().for_each(|weight| add_multiple(&mut sum, weight.as_words(), 1));
-            UBig::from_words(&sum)
-        };
-        match self.is_whole.get_or_init(|| sum() == self.total) {
-            true => RBig::ZERO,
-            false => self.chance(&(&self.total - sum())),
-        }
+        let left = self.left.get_or_init(|| {
+            let mut left = SmallVec::<[_; 8]>::from_slice(self.total.as_words());
+            self.each.iter().for_each(|weight| subtract_multiple(&mut left, weight.as_words(), 1));
+            UBig::from_words(&left)
+        });
+        if left.is_zero() { RBig::ZERO } else { self.chance(left) }
     }
 
     /// Each of these times each of the others in turn, added to the weight at its place, of `count` in all.
@@ -102,7 +100,7 @@ impl Weights {
             }
         }
         let each = sums.chunks(width).map(UBig::from_words).collect();
-        Weights { each, total, factors, rough: OnceCell::new(), is_whole: OnceCell::new() }
+        Weights { each, total, factors, rough: OnceCell::new(), left: OnceCell::new() }
     }
 
     pub fn chance(&self, weight: &UBig) -> RBig {
@@ -139,6 +137,14 @@ impl Factors {
         self.merge(other, u32::max);
     }
 
+    /// What is left when these are divided by some of themselves.
+    pub fn over(&self, divisor: &Factors) -> Factors {
+        let mut rest = self.clone();
+        rest.merge(divisor, |a, b| a - b);
+        rest.0.retain(|(_, power)| *power > 0);
+        rest
+    }
+
     /// The place among these of each of another's bases, which must all be here, with its power there.
     pub fn places_of(&self, other: &Factors) -> impl Iterator<Item = (usize, u32)> {
         other.0.iter().map(|(base, power)| (self.0.partition_point(|own| own.0 < *base), *power))
@@ -152,6 +158,11 @@ impl Factors {
 
     pub fn len(&self) -> usize {
         self.0.len()
+    }
+
+    /// Whether the bases are all small primes.
+    fn is_smooth(&self) -> bool {
+        self.0.iter().all(|(base, _)| (*base as usize) < SMALL_PRIMES.len())
     }
 
     #[inline]
@@ -179,6 +190,30 @@ impl Default for Bases {
 }
 
 impl Bases {
+    /// Weights in lowest terms, given all the total's factors. Where those are small it needs no gcd.
+    pub fn factored(
+        &mut self,
+        mut each: Vec<UBig>,
+        mut total: UBig,
+        mut factors: Factors,
+    ) -> Weights {
+        if !factors.is_smooth() {
+            return self.weights(each, total, &factors);
+        }
+        for (base, power) in &mut factors.0 {
+            let shared = |most, weight: &UBig| {
+                Some(take_out_prime(&mut weight.clone(), *base as usize, most)).filter(|it| *it > 0)
+            };
+            if let Some(shared) = each.iter().try_fold(*power, shared) {
+                let divisor = self.0[*base as usize].pow(shared as usize);
+                each.iter_mut().chain([&mut total]).for_each(|it| *it /= &divisor);
+                *power -= shared;
+            }
+        }
+        factors.0.retain(|(_, power)| *power > 0);
+        Weights { each, total, factors, rough: OnceCell::new(), left: OnceCell::new() }
+    }
+
     /// Weights in lowest terms. `likely` are factors that the total may have.
     pub fn weights(&mut self, mut each: Vec<UBig>, mut total: UBig, likely: &Factors) -> Weights {
         reduce(&mut each, &mut total);
@@ -201,7 +236,7 @@ impl Bases {
         if !rest.is_one() {
             factors.times(&Factors([(self.0.insert_full(rest).0 as u32, 1)].into_iter().collect()));
         }
-        Weights { each, total, factors, rough: OnceCell::new(), is_whole: OnceCell::new() }
+        Weights { each, total, factors, rough: OnceCell::new(), left: OnceCell::new() }
     }
 
     /// Gives each weight's chance in lowest terms. Dividing by the total's known primes is far quicker
@@ -211,8 +246,7 @@ impl Bases {
         // The total's divisors are numbered, with a digit for each prime's power.
         let more =
             |divisors: u64, (_, power): &(u32, u32)| divisors.checked_mul(u64::from(*power) + 1);
-        let is_smooth = factors.iter().all(|(base, _)| (*base as usize) < SMALL_PRIMES.len())
-            && factors.iter().try_fold(1, more).is_some();
+        let is_smooth = weights.factors.is_smooth() && factors.iter().try_fold(1, more).is_some();
         let (mut totals, mut powers) = (FxHashMap::default(), [0; SMALL_PRIMES.len()]);
         move |mut weight| {
             if !is_smooth {
