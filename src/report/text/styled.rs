@@ -2,7 +2,7 @@
 
 use crate::plain::plain;
 use anstyle::{AnsiColor, Style};
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 use std::ops::{Add, AddAssign, Range};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
@@ -40,13 +40,18 @@ pub(crate) struct Styled(Vec<(Look, String)>);
 
 pub(crate) fn paint(look: Look, text: impl Display) -> Styled {
     let mut styled = Styled::default();
-    styled.push(look, &plain(&text.to_string()));
+    styled.add_painted(look, &text.to_string());
     styled
 }
 
 impl Styled {
     pub fn join(parts: impl IntoIterator<Item = Styled>, between: &str) -> Styled {
         parts.into_iter().reduce(|all, part| all + between + part).unwrap_or_default()
+    }
+
+    /// As `+= paint(look, text)`, without making the part first.
+    pub fn add_painted(&mut self, look: Look, text: &str) {
+        self.push(look, &plain(text));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -60,16 +65,23 @@ impl Styled {
 
     /// With a terminal's codes for its looks.
     pub fn ansi(&self) -> String {
-        let coded = |(look, text): &(Look, String)| format!("{0}{text}{0:#}", look.style());
-        self.0.iter().map(coded).collect()
+        let mut coded = String::new();
+        for (look, text) in &self.0 {
+            _ = write!(coded, "{0}{text}{0:#}", look.style());
+        }
+        coded
     }
 
     pub fn width(&self) -> usize {
         self.0.iter().map(|(_, text)| textwrap::core::display_width(text)).sum()
     }
 
-    pub fn trim_end(self) -> Styled {
-        self.slice(0..self.bare().trim_end().len())
+    pub fn trim_end(mut self) -> Styled {
+        while self.0.pop_if(|(_, text)| text.trim_end().is_empty()).is_some() {}
+        if let Some((_, text)) = self.0.last_mut() {
+            text.truncate(text.trim_end().len());
+        }
+        self
     }
 
     /// Broken at spaces, and indented. Each line has its line end.
@@ -138,7 +150,12 @@ impl From<String> for Styled {
 
 impl<T: Into<Styled>> AddAssign<T> for Styled {
     fn add_assign(&mut self, more: T) {
-        more.into().0.iter().for_each(|(look, text)| self.push(*look, text));
+        let mut more = more.into().0.into_iter();
+        // Only the first part can have the look of the one before it.
+        if let Some((look, text)) = more.next() {
+            self.push(look, &text);
+        }
+        self.0.extend(more);
     }
 }
 

@@ -88,8 +88,8 @@ impl Grids<'_> {
             for (name, row) in side.iter().zip(cells) {
                 let mut line = label(Look::Strong, name);
                 for at in band.clone() {
-                    line += format!("{:>1$}", row[at].0, widths[at]);
-                    line += paint(Look::Accent, row[at].1.repeat(fit.shades));
+                    line.add_painted(Look::Plain, &format!("{:>1$}", row[at].0, widths[at]));
+                    (0..fit.shades).for_each(|_| line.add_painted(Look::Accent, row[at].1));
                 }
                 text += line.trim_end() + "\n";
             }
@@ -120,17 +120,19 @@ impl Grids<'_> {
             let mark = if self.answer.cases[case].odds.is_some() { "–" } else { "!" };
             return (mark.to_owned(), SHADES[0]);
         };
-        let text = match self.figure {
+        let mut text = match self.figure {
             Figure::Chance => percent(figure, fit.places).replace('%', ""),
             Figure::Mean => {
                 let is_small = scale.start.abs().max(scale.end.abs()) < 100.0;
                 fixed(figure, fit.places + usize::from(is_small))
             }
         };
-        let mark = if self.answer.cases[case].is_estimate() { "~" } else { "" };
+        if self.answer.cases[case].is_estimate() {
+            text.insert(0, '~');
+        }
         let part = (figure - scale.start) / (scale.end - scale.start);
         let shade = (part * SHADES.len() as f64 + 1e-9) as usize;
-        (format!("{mark}{text}"), SHADES[shade.min(SHADES.len() - 1)])
+        (text, SHADES[shade.min(SHADES.len() - 1)])
     }
 
     fn key(&self, scale: &Range<f64>, width: usize) -> Styled {
