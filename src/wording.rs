@@ -115,8 +115,11 @@ pub(crate) fn did_you_mean<'a>(
     likely_name(name, names).map(ask_if_meant)
 }
 
+/// How every help that offers a spelling begins.
+pub(crate) const DID_YOU_MEAN: &str = "did you mean";
+
 pub(crate) fn ask_if_meant(name: &str) -> String {
-    format!("did you mean `{name}`?")
+    format!("{DID_YOU_MEAN} `{name}`?")
 }
 
 /// The one of `names` that is the likeliest spelling of `name`, if any is likely.

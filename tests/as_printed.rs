@@ -125,3 +125,16 @@ fn a_held_key_needs_only_the_rows_that_it_can_reach() {
         assert_eq!(ran.code, 0, "{key}\n{}", ran.err);
     }
 }
+
+#[test]
+fn noughts_are_a_hundred_on_percentile_dice_whether_or_not_a_key_is_worked_out() {
+    for noughts in ["00", "000"] {
+        for (heading, top) in [("t", "50"), ("t(skill = 50)", "skill")] {
+            let rows =
+                format!("1 to {top} | \"Works\"\n96-{noughts} | \"Fumble\"\nelse | \"Fails\"");
+            let rules = format!("table {heading} on d% {{\n{rows}\n}}\n");
+            let shown = play(&Sandbox::with(&[("g.rules", &rules)]), "chance(t == \"Fumble\")\n");
+            assert_has(&shown, &["1/20"]);
+        }
+    }
+}

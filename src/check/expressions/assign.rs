@@ -7,6 +7,7 @@ use crate::model::{Detail, Expr, Meaning, Node, Note, Slot, Storage, Type};
 use crate::source::Span;
 use crate::syntax::{self, Argument, Arithmetic, Assign, ExprKind, Name, TypeExpr};
 use crate::value::{Op, Value};
+use crate::wording::DID_YOU_MEAN;
 use std::sync::Arc;
 
 /// Something that can be given a value.
@@ -356,7 +357,7 @@ impl Checker<'_> {
                 fault.help = fault
                     .help
                     .take()
-                    .filter(|help| help.starts_with("did you mean"))
+                    .filter(|help| help.starts_with(DID_YOU_MEAN))
                     .or(Some(introduce));
                 return None;
             }

@@ -3,6 +3,6 @@
 mod cursor;
 pub(super) mod register;
 pub(super) mod remember;
-mod slips;
+pub(super) mod slips;
 pub(super) mod symbols;
 pub(super) mod typed;

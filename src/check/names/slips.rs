@@ -18,6 +18,9 @@ const FOREIGN_FUNCTIONS: &[(&[&str], &str)] = &[
     (&["ceiling"], "ceil"),
 ];
 
+/// What parts a likely spelling from another reading, in a help that has both.
+pub(crate) const OR_ELSE: &str = " Or ";
+
 impl Checker<'_> {
     /// How we write a call of a function that other notations have.
     pub fn our_way(&self, name: &str, given: &[Argument]) -> Option<String> {
@@ -136,7 +139,7 @@ impl Checker<'_> {
             ("it", _) => "`it` works only in a table's row, a card's effects, a kind's field, after `where`, in `most`, `least` and `sorted`, or in the `given` of a line that has a value".to_owned(),
             ("vs" | "given", _) => crate::syntax::QUESTION_WORDS.to_owned(),
             ("yes" | "no" | "True" | "False" | "TRUE" | "FALSE", _) => "a flag is `true` or `false`".to_owned(),
-            (_, Some(likely)) if matches!(hint, None | Some(Type::Text(_))) && name.starts_with(char::is_uppercase) => format!("{likely} Or {as_text}"),
+            (_, Some(likely)) if matches!(hint, None | Some(Type::Text(_))) && name.starts_with(char::is_uppercase) => format!("{likely}{OR_ELSE}{as_text}"),
             (_, Some(likely)) => likely.text,
             _ if hint == Some(&Type::Flag) && !is_called && name.starts_with(char::is_uppercase) => "a flag is `true` or `false`".to_owned(),
             ("up", _) => "for a key with an open end, write as in `2 or less` or `5 or more`".to_owned(),

@@ -3,10 +3,11 @@
 use crate::check::Checker;
 use crate::check::expressions::printed::RECORD_HELP;
 use crate::check::names::register::word_of;
+use crate::check::names::slips::OR_ELSE;
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::model::Type;
 use crate::syntax::{self, ExprKind, Printed};
-use crate::wording::{counted, listed_names, quoted};
+use crate::wording::{DID_YOU_MEAN, counted, listed_names, quoted};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
@@ -51,7 +52,7 @@ impl Checker<'_> {
         let is_misspelt = |it: &&Diagnostic| {
             it.help
                 .as_ref()
-                .is_some_and(|help| help.starts_with("did you") && !help.contains(" Or "))
+                .is_some_and(|help| help.starts_with(DID_YOU_MEAN) && !help.contains(OR_ELSE))
         };
         // Quotes would not mend even one word among numbers.
         if let [first, rest @ ..] = &unknown[..]
