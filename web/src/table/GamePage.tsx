@@ -68,7 +68,12 @@ export function GamePage({ id }: { id: string }): JSX.Element {
     );
   }
   if (opened?.steals === steals) return <AtTable key={steals} game={opened.game} />;
-  const exportIt = async () => download("game.save", (await readGame(id))?.save ?? "");
+  const exportIt = async () => {
+    const found = await readGame(id);
+    // Another tab may have deleted it.
+    if (found) download("game.save", found.save);
+    else go("");
+  };
   return (
     <Waiting faults={faults}>
       {faults[0]?.code !== "file-missing" && (
