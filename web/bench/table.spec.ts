@@ -7,6 +7,8 @@ import { type App, DIST, test } from "../tests/app.ts";
 import { makeMove } from "../tests/moves.ts";
 
 const SLOWDOWN = 4;
+/** How long a finger stays down. With no time at all, the work of its landing is charged to the tap too. */
+const RESTS_MS = [80, 0];
 
 function report(measure: string, figure: string) {
   console.log(`${measure}: ${figure}`);
@@ -83,7 +85,8 @@ function watch() {
     if (this === workers[0] && typeof message === "string") wait();
     post.call(this, message);
   };
-  addEventListener("click", (event) => ([began, waited] = [event.timeStamp, 0]), true);
+  const lifted = (event: Event) => ([began, waited] = [event.timeStamp, 0]);
+  addEventListener("touchend", lifted, { capture: true, passive: true });
   let shown: Element | null = null;
   new MutationObserver(() => {
     const result = document.querySelector(".latest > *");
@@ -108,27 +111,34 @@ function reportTimings(measure: string, timings: Timing[]) {
   report("  Of that, waiting for threads that are not slowed", spread(timings.map((it) => it.waited)));
 }
 
-test("Cowpens, slowed fourfold", async ({ app, page, context, site }) => {
-  const times = () => page.evaluate<Timings>("times");
-  await app.seed(7);
-  await app.play("cowpens");
-  await page.evaluate(() => navigator.serviceWorker.ready);
-  site.isUp = false;
-  await page.addInitScript(watch);
-  await (await context.newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
-  const openings = async () => {
-    const found = [];
-    for (let again = 0; again < 7; again++) {
-      await page.reload();
-      await expect.poll(async () => (await times()).opening).toBeDefined();
-      found.push((await times()).opening!);
-    }
-    return found;
-  };
-  reportTimings("Opening Cowpens from the cache", await openings());
-  // Playwright looks for things on the page's own thread, so it keeps still while a tap is timed.
-  app.pauseMs = 400;
-  for (let move = 0; move < 60; move++) await makeMove(app, move);
-  reportTimings("A tap to its result and the new offers", (await times()).taps);
-  reportTimings("Opening it after those moves", await openings());
-});
+for (const restMs of RESTS_MS) {
+  test(`Cowpens, slowed fourfold, with a finger that rests for ${restMs} ms`, async ({
+    app,
+    page,
+    context,
+    site,
+  }) => {
+    const times = () => page.evaluate<Timings>("times");
+    await app.seed(7);
+    await app.play("cowpens");
+    await page.evaluate(() => navigator.serviceWorker.ready);
+    site.isUp = false;
+    await page.addInitScript(watch);
+    await (await context.newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
+    const openings = async () => {
+      const found = [];
+      for (let again = 0; again < 7; again++) {
+        await page.reload();
+        await expect.poll(async () => (await times()).opening).toBeDefined();
+        found.push((await times()).opening!);
+      }
+      return found;
+    };
+    reportTimings("Opening Cowpens from the cache", await openings());
+    // Playwright looks for things on the page's own thread, so it keeps still while a tap is timed.
+    [app.pauseMs, app.restMs] = [400, restMs];
+    for (let move = 0; move < 60; move++) await makeMove(app, move);
+    reportTimings("A tap to its result and the new offers", (await times()).taps);
+    reportTimings("Opening it after those moves", await openings());
+  });
+}

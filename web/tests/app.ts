@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { test as base, type CDPSession, expect, type Locator, type Page } from "@playwright/test";
 import { ROOT } from "../build/cargo.ts";
 
 export const DIST = join(ROOT, "web", "dist");
@@ -72,6 +72,9 @@ export class App {
   taps = 0;
   /** How long the page is left alone after each tap. */
   pauseMs = 0;
+  /** With a pause, how long the finger stays down. */
+  restMs = 0;
+  private input: CDPSession | undefined;
 
   constructor(
     readonly page: Page,
@@ -135,10 +138,18 @@ export class App {
     await button.tap({ trial: this.pauseMs > 0 });
     if (this.pauseMs > 0) {
       const { x, y, width, height } = (await button.boundingBox())!;
-      await this.page.touchscreen.tap(x + width / 2, y + height / 2);
+      await this.touch(x + width / 2, y + height / 2);
       await setTimeout(this.pauseMs);
     }
     this.taps++;
+  }
+
+  private async touch(x: number, y: number) {
+    if (this.restMs === 0) return this.page.touchscreen.tap(x, y);
+    const input = (this.input ??= await this.page.context().newCDPSession(this.page));
+    await input.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
+    await setTimeout(this.restMs);
+    await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   }
 
   /** It may be still working when this returns. */

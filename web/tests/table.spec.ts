@@ -100,6 +100,39 @@ test("a second tap during a roll does not roll again, and Back never leaves the 
   await expect(app.banner).toContainText("Turn 2");
 });
 
+test("a finger presses a button once as it lifts, and not if it slides away or is one of two", async ({
+  app,
+  page,
+  context,
+}) => {
+  await app.playFord();
+  const input = await context.newCDPSession(page);
+  const { x, y } = (await page.locator(".next").boundingBox())!;
+  const finger = (id: number, right: number) => ({ id, x: x + right, y: y + 20 });
+  const [on, away, beside] = [finger(0, 20), finger(0, 150), finger(1, 60)];
+  const touch = (...places: (typeof on)[][]) =>
+    Promise.all(
+      [...places, []].map((touchPoints, step) => {
+        const type = step === 0 ? "touchStart" : step < places.length ? "touchMove" : "touchEnd";
+        return input.send("Input.dispatchTouchEvent", { type, touchPoints });
+      }),
+    );
+  const clicks = await page.evaluateHandle(() => {
+    const seen: boolean[] = [];
+    addEventListener("click", (event) => seen.push(event.isTrusted), true);
+    return seen;
+  });
+  await touch([on], [away], [on]);
+  await touch([on, beside]);
+  await touch([on]);
+  await expect(app.banner).toContainText("Turn 2");
+  await app.settle();
+  expect(await clicks.jsonValue()).toEqual([false]);
+  await Promise.all([touch([on]), touch([on])]);
+  await app.settle();
+  await expect(app.banner).toContainText("Turn 3");
+});
+
 test("a typed line is completed, asks for what it lacks, and can be stopped", async ({ app }) => {
   await app.playFord();
   await app.send("sho as");

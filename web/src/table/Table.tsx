@@ -10,6 +10,7 @@ import { Forces } from "./Forces.tsx";
 import { LogPanel } from "./Log.tsx";
 import { exportSave, MenuPanel } from "./Menu.tsx";
 import { Question } from "./Question.tsx";
+import { pressOnLift } from "./quick-tap.ts";
 import { Latest } from "./Result.tsx";
 import { SheetPanel } from "./Sheet.tsx";
 import { TrayPanel } from "./Tray.tsx";
@@ -41,6 +42,7 @@ export function Table({ desk, onHome }: Props): JSX.Element {
       root.current?.querySelector<HTMLElement>(".latest")?.focus({ preventScroll: true });
     }
   }, [isCovered, latest]);
+  useEffect(() => (root.current ? pressOnLift(root.current) : undefined), []);
   const passOverTap = (event: MouseEvent) => {
     const isTap = event.detail > 0;
     const isStop = (event.target as Element).closest(".working");
